@@ -13,8 +13,8 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from yeadon_addon.blender.character.bones import world_axes
-from yeadon_addon.blender.character.loading import Request, load_figure
 from yeadon_addon.blender.character.setups import read_character, stored_setup
+from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.transform import Transform
 

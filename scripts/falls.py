@@ -21,8 +21,8 @@ from support.animating import boxes_in  # noqa: E402
 from support.blender import solids_of, world_mesh  # noqa: E402
 from support.documents import code_with  # noqa: E402
 from support.engines.catalog import ENGINES  # noqa: E402
-from yeadon_addon.blender import studio  # noqa: E402
-from yeadon_addon.blender.blend_files import new_blend, quietly  # noqa: E402
+from yeadon_addon.blender.headless import studio  # noqa: E402
+from yeadon_addon.blender.headless.blend_files import new_blend, quietly  # noqa: E402
 from yeadon_addon.blender.materials import plain_material  # noqa: E402
 from yeadon_addon.blender.rig.build import create_rig  # noqa: E402
 from yeadon_addon.formats.definition import Definition  # noqa: E402

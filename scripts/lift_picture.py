@@ -10,8 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import numpy as np
 from PIL import Image
 
-from yeadon_addon.blender import studio
-from yeadon_addon.blender.features.lift.staging import animated_scene
+from yeadon_addon.blender.headless import studio
+from yeadon_addon.blender.headless.lift_files import animated_scene
 from yeadon_addon.formats.scenarios import load_scenario
 from yeadon_addon.motion.lifting.prediction import predict_lift
 

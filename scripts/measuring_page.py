@@ -8,9 +8,9 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from yeadon_addon import load_body
-from yeadon_addon.blender import sheet
-from yeadon_addon.blender.body_sketches import sketch_levels, sketch_measurement, sketch_solids
-from yeadon_addon.blender.sketch import Sketch
+from yeadon_addon.blender.headless import sheet
+from yeadon_addon.blender.sketching.bodies import sketch_levels, sketch_measurement, sketch_solids
+from yeadon_addon.blender.sketching.sketch import Sketch
 from yeadon_addon.body.colors import palette_color
 from yeadon_addon.body.levels import QUANTITIES, opposite
 from yeadon_addon.body.stations import STATIONS

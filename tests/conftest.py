@@ -49,7 +49,7 @@ def addon():
 @pytest.fixture
 def scene(addon):
     """An empty scene, with the add-on registered."""
-    from yeadon_addon.blender.blend_files import new_blend
+    from yeadon_addon.blender.headless.blend_files import new_blend
 
     return new_blend().scene
 

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from yeadon_addon.blender.blend_files import save_blend
+from yeadon_addon.blender.headless.blend_files import save_blend
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pytest
 
 from support.blender import properties_from_bones
 from support.characters import character_file, make_armature, opened
-from yeadon_addon.blender.blend_files import open_blend, save_blend
-from yeadon_addon.blender.character.importing import open_character
 from yeadon_addon.blender.figure.kinds import active_figure
+from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
+from yeadon_addon.blender.headless.character_files import open_character
 from yeadon_addon.blender.units import frame_rate
 from yeadon_addon.formats.sources import load_body
 

@@ -104,8 +104,8 @@ def blend(scene, tmp_path):
 
     from support.blender import make_rig
     from support.subjects import random_subject
-    from yeadon_addon.blender.blend_files import save_blend
     from yeadon_addon.blender.figure.kinds import active_figure
+    from yeadon_addon.blender.headless.blend_files import save_blend
     from yeadon_addon.blender.rig.posing import set_pose
 
     make_rig(random_subject(2), segments=11).name = "Other"

@@ -11,8 +11,8 @@ from support.animating import export_motion, joint_path, plain_rig, tumbling_rig
 from support.documents import code_with
 from support.engines.catalog import ENGINES
 from support.engines.remote import load
-from yeadon_addon.blender.blend_files import save_blend
 from yeadon_addon.blender.figure.kinds import figure_of
+from yeadon_addon.blender.headless.blend_files import save_blend
 from yeadon_addon.formats.engines.table import FORMATS
 
 FRAMES = 24

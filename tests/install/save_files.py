@@ -18,7 +18,7 @@ import bpy
 import yeadon_addon
 from support.blender import make_rig
 from support.characters import add_box, make_armature
-from yeadon_addon.blender.blend_files import new_blend, save_blend
+from yeadon_addon.blender.headless.blend_files import new_blend, save_blend
 from yeadon_addon.blender.selection import select_only
 from yeadon_addon.resources import presets_folder
 

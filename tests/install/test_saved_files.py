@@ -9,8 +9,8 @@ import pytest
 from support.blender import properties_from_bones, solids_of
 from support.comparing import assert_same_properties
 from yeadon_addon import load_pose, read_measurements, read_subjects
-from yeadon_addon.blender.blend_files import open_blend
 from yeadon_addon.blender.figure.kinds import figure_of
+from yeadon_addon.blender.headless.blend_files import open_blend
 from yeadon_addon.blender.selection import select_only
 from yeadon_addon.formats.scenarios import load_scenario
 

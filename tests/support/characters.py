@@ -7,7 +7,7 @@ from mathutils import Vector
 from support.blender import solids_of, world_mesh
 from support.skeletons import humanoid
 from yeadon_addon.blender.character.bones import read_skeleton
-from yeadon_addon.blender.character.importing import open_character
+from yeadon_addon.blender.headless.character_files import open_character
 from yeadon_addon.blender.selection import select_only
 
 FILES = {

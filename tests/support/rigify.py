@@ -7,7 +7,7 @@ from pathlib import Path
 import addon_utils
 import bpy
 
-from yeadon_addon.blender.blend_files import new_blend, open_blend, quietly, save_blend
+from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, quietly, save_blend
 
 
 @cache

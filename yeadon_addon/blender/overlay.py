@@ -14,10 +14,10 @@ from .lazy import LazyModule
 from .selection import active_armature
 
 if TYPE_CHECKING:
-    from . import sketch_drawing
-    from .sketch import Sketch
+    from .sketching import viewport
+    from .sketching.sketch import Sketch
 else:
-    sketch_drawing = LazyModule(".sketch_drawing", __package__)
+    viewport = LazyModule(".sketching.viewport", __package__)
 
 Painter: TypeAlias = Callable[[Context, "Sketch"], None]
 PAINTERS: list[Painter] = []
@@ -44,11 +44,11 @@ def _draw_surfaces() -> None:
     context = bpy.context
     view = cast(SpaceView3D, context.space_data)
     if view.overlay.show_overlays and (painters := wanted_painters(context)):
-        sketch = sketch_drawing.painted(context, painters)
-        sketch_drawing.draw_surfaces(sketch, sketch_drawing.view_of(context))
+        sketch = viewport.painted(context, painters)
+        viewport.draw_surfaces(sketch, viewport.view_of(context))
         _unfinished.append(sketch)
 
 
 def _draw_marks() -> None:
     if _unfinished:
-        sketch_drawing.draw_marks(_unfinished.pop(), sketch_drawing.view_of(bpy.context))
+        viewport.draw_marks(_unfinished.pop(), viewport.view_of(bpy.context))

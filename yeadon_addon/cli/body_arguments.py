@@ -92,7 +92,7 @@ def names_a_blend(options: argparse.Namespace) -> bool:
 def saved_figure_from(options: argparse.Namespace) -> "Figure":
     """The rig or character of the .blend file that the arguments name, as they change it."""
     require_blender("Reading a .blend file")
-    from ..blender.features.export.saved import saved_figure
+    from ..blender.headless.saved_figures import saved_figure
 
     changes = partial(body_options, options)
     return saved_figure(Path(options.body), options.subject, changes, options.mass)

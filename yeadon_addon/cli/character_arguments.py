@@ -13,8 +13,8 @@ from .body_arguments import show_findings
 from .needs_blender import require_blender
 
 if TYPE_CHECKING:
-    from ..blender.character.loading import Request
     from ..blender.figure import Figure
+    from ..blender.headless.loading import Request
 
 CHARACTER_FILES = "a .blend, .glb, .gltf, .fbx or .bvh file"
 
@@ -70,7 +70,7 @@ def request_from(options: argparse.Namespace) -> "Request":
     person = Person(options.sex, options.stature, mass, body.measurements if body else None)
     mapping: Any = read_mapping(options.mapping) if options.mapping else None
     require_blender("Reading a character")
-    from ..blender.character.loading import Request
+    from ..blender.headless.loading import Request
 
     return Request(
         Path(options.character), person, options.scale, mapping, tuple(options.leave_out)
@@ -81,7 +81,7 @@ def figure_from(options: argparse.Namespace) -> "Figure":
     """Loads the file into `bpy.context.scene`, in meters, with its notes and warnings shown."""
     request = request_from(options)
 
-    from ..blender.character.loading import load_figure
+    from ..blender.headless.loading import load_figure
 
     figure, findings = load_figure(request, getattr(options, "fps", None))
     show_findings(findings)

@@ -8,11 +8,11 @@ import yeadon_addon
 from support.blender import make_rig
 from support.performances import clock, on_left_foot, performed
 from support.subjects import typical_subject
-from yeadon_addon.blender.blend_files import new_blend, quietly
 from yeadon_addon.blender.features.analysis.panels import paint_overlay
 from yeadon_addon.blender.figure.baking import bake_motion, write_rotations
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.sketch import Sketch
+from yeadon_addon.blender.headless.blend_files import new_blend, quietly
+from yeadon_addon.blender.sketching.sketch import Sketch
 from yeadon_addon.mechanics.rotations import about_axis
 
 BONES = 100

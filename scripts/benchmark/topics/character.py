@@ -7,8 +7,8 @@ import yeadon_addon
 from support.blender import make_rig
 from support.characters import skinned_copy
 from support.subjects import typical_subject
-from yeadon_addon.blender.blend_files import new_blend, quietly
 from yeadon_addon.blender.figure.kinds import active_figure
+from yeadon_addon.blender.headless.blend_files import new_blend, quietly
 
 
 def attach():

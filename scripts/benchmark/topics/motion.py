@@ -8,7 +8,7 @@ from timing import Case, Work
 
 import yeadon_addon
 from support.animating import export_motion, plain_rig, tumbling_rig
-from yeadon_addon.blender.blend_files import new_blend, quietly
+from yeadon_addon.blender.headless.blend_files import new_blend, quietly
 
 FRAMES = 1_000
 

@@ -12,7 +12,7 @@ import bpy
 from timing import Case, Work
 
 import yeadon_addon
-from yeadon_addon.blender.blend_files import new_blend
+from yeadon_addon.blender.headless.blend_files import new_blend
 from yeadon_addon.blender.rig.build import create_rig
 from yeadon_addon.formats.definition import Definition
 

@@ -8,13 +8,14 @@ import bpy
 from timing import Case, Work
 
 import yeadon_addon
-from yeadon_addon.blender import overlay, sheet
-from yeadon_addon.blender.blend_files import new_blend
+from yeadon_addon.blender import overlay
 from yeadon_addon.blender.figure.kinds import active_figure
+from yeadon_addon.blender.headless import sheet
+from yeadon_addon.blender.headless.blend_files import new_blend
 from yeadon_addon.blender.mesh_check import check_meshes
-from yeadon_addon.blender.sketch_drawing import painted
-from yeadon_addon.blender.sketch_lettering import letter
-from yeadon_addon.blender.sketch_view import shaded
+from yeadon_addon.blender.sketching.lettering import letter
+from yeadon_addon.blender.sketching.view import shaded
+from yeadon_addon.blender.sketching.viewport import painted
 
 
 def cases() -> Iterator[Case]:

@@ -10,9 +10,9 @@ from support.comparing import assert_near, assert_same_properties
 from support.layouts import drawn
 from support.rigify import open_rigify
 from support.skeletons import humanoid
-from yeadon_addon.blender.blend_files import new_blend, open_blend, save_blend
 from yeadon_addon.blender.figure.kinds import active_figure, figure_of
 from yeadon_addon.blender.followers import tagged_children
+from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend
 from yeadon_addon.blender.selection import select_only
 from yeadon_addon.body.solids import SOLIDS
 from yeadon_addon.errors import YeadonError

@@ -7,10 +7,10 @@ from support.blender import properties_from_bones
 from support.comparing import assert_near
 from support.layouts import drawn
 from support.subjects import random_pose
-from yeadon_addon.blender.character.loading import Request, load_figure
 from yeadon_addon.blender.features.export import exporting
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
+from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.blender.rig.posing import set_pose
 from yeadon_addon.formats.engines.table import FORMATS
 

@@ -11,11 +11,11 @@ from support.documents import code_with
 from support.layouts import drawn
 from support.skeletons import humanoid
 from yeadon_addon.blender import compat
-from yeadon_addon.blender.blend_files import open_blend, save_blend
-from yeadon_addon.blender.character.loading import Request, load_figure
 from yeadon_addon.blender.features.ragdoll import actions
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.props import make_prop
+from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
+from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.blender.modes import editing_bones
 from yeadon_addon.blender.selection import select_only
 

@@ -7,14 +7,14 @@ from support.blender import make_rig, properties_from_bones, solids_of, world_me
 from support.comparing import assert_same_properties
 from support.layouts import drawn
 from support.subjects import typical_subject
-from yeadon_addon.blender.blend_files import open_blend, quietly, save_blend
 from yeadon_addon.blender.character.attaching import show_solids
-from yeadon_addon.blender.character.loading import Request, load_figure
 from yeadon_addon.blender.features.verify import painting
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
+from yeadon_addon.blender.headless.blend_files import open_blend, quietly, save_blend
+from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.blender.selection import select_only
-from yeadon_addon.blender.sketch import Sketch
+from yeadon_addon.blender.sketching.sketch import Sketch
 from yeadon_addon.mechanics.mesh import TriangleMesh
 
 TOGGLES = ("show_exploded", "show_levels", "show_centers", "show_axes", "show_ellipsoid")

@@ -8,8 +8,8 @@ from support.comparing import assert_same_properties
 from support.layouts import drawn
 from support.subjects import random_subject
 from yeadon_addon import YeadonError
-from yeadon_addon.blender.blend_files import new_blend, open_blend, save_blend
 from yeadon_addon.blender.figure.kinds import figure_of
+from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend
 from yeadon_addon.blender.selection import select_only
 from yeadon_addon.blender.storage import stored_definition
 

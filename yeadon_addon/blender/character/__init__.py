@@ -1,1 +1,1 @@
-"""The user's own armature with a body attached: read, measured, given properties and loaded."""
+"""The user's own armature with a body attached: read, measured and given properties."""

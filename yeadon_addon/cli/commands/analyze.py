@@ -47,8 +47,8 @@ def run(options: argparse.Namespace) -> None:
     figure = figure_from(options)
 
     from ...blender import register
-    from ...blender.blend_files import present_scene
     from ...blender.features.analysis import running
+    from ...blender.headless.blend_files import present_scene
 
     register()  # a .blend may have settings saved in it
     scene, armature = present_scene(), figure.armature

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     require_suffix(options.output, ".blend")
     figure = figure_from(options)
-    from ...blender.blend_files import save_blend
+    from ...blender.headless.blend_files import save_blend
 
     save_blend(options.output)
     body, carrying = figure.body, len(set(figure.solid_links.tolist()))

@@ -25,9 +25,9 @@ def run(options: argparse.Namespace) -> None:
         require_suffix(options.render, ".png")
     body = body_from(options)
     require_blender("Building a rig")
-    from ...blender.blend_files import new_blend, save_blend
+    from ...blender.headless.blend_files import new_blend, save_blend
+    from ...blender.headless.sheet import render_sheet
     from ...blender.rig.build import create_rig
-    from ...blender.sheet import render_sheet
 
     create_rig(new_blend(), Definition(body.measurements, body.options))
     save_blend(options.output)

@@ -63,8 +63,8 @@ def run(options: argparse.Namespace) -> int:
 def _saved_subject(options: argparse.Namespace) -> _Subject:
     """The measurements as last typed, and the meshes against the body that they were made for."""
     require_blender("Checking a .blend file")
-    from ...blender.blend_files import open_armature, present_scene
     from ...blender.figure.kinds import figure_of
+    from ...blender.headless.blend_files import open_armature, present_scene
     from ...blender.mesh_check import check_meshes
     from ...blender.storage import edited_definition
 

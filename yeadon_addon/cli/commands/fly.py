@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _repair(options: argparse.Namespace) -> Sequence[Flight]:
     figure = figure_from(options)
-    from ...blender.flight_files import repair_steps, saving_steps
+    from ...blender.headless.flight_files import repair_steps, saving_steps
 
     def airborne(whole: tuple[int, int]) -> tuple[int, int] | None:
         return None if options.frames is None else frame_range(options.frames, whole)
@@ -75,7 +75,7 @@ def _simulate(example: Example, options: argparse.Namespace) -> Sequence[Flight]
     flight = fly_example(example, body, rate)
     if options.output.suffix.lower() in _CLIPS:
         require_blender(f"Writing {options.output.suffix}")
-        from ...blender.flight_files import save_example
+        from ...blender.headless.flight_files import save_example
 
         save_example(Definition(body.measurements), flight, example.title, options.output)
     return [flight]

@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     lift = predict_lift(scenario)
     for path in options.output:
         if path in animations:
-            from ...blender.features.lift.staging import save_lift
+            from ...blender.headless.lift_files import save_lift
 
             save_lift(lift, path)
         else:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     require_suffix(options.output, ".txt", ".json", ".csv", ".tsv")
     request = request_from(options)
-    from ...blender.character.loading import measure_file
+    from ...blender.headless.loading import measure_file
 
     measured = measure_file(request)
     measurements = measured.sizing.survey.measurements

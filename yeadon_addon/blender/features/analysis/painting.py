@@ -9,7 +9,7 @@ from ....motion.analysis import Analysis, analyze_pose
 from ....motion.ground import at_height
 from ....motion.verdicts import OVERLOAD
 from ...figure.kinds import figure_of
-from ...sketch import Sketch
+from ...sketching.sketch import Sketch
 from . import running
 from .properties import fields_of
 from .results import result_of

@@ -13,7 +13,7 @@ from .results import result_of
 
 if TYPE_CHECKING:
     from ....motion.verdicts import Verdict
-    from ...sketch import Sketch
+    from ...sketching.sketch import Sketch
     from . import actions, painting
 else:
     actions = LazyModule(".actions", __package__)

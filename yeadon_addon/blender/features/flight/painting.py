@@ -6,10 +6,10 @@ from bpy.types import Context, Object
 from ....body.colors import Color, palette_color
 from ....mechanics.transform import Transform
 from ....motion.kinetics import center_of_mass
-from ...body_sketches import sketch_solids
 from ...figure import Figure
 from ...figure.kinds import figure_of
-from ...sketch import Sketch
+from ...sketching.bodies import sketch_solids
+from ...sketching.sketch import Sketch
 from .planning import Plan
 from .properties import fields_of
 

@@ -12,7 +12,7 @@ from .properties import fields_of
 
 if TYPE_CHECKING:
     from ....formats import flight_examples
-    from ...sketch import Sketch
+    from ...sketching.sketch import Sketch
     from . import actions, painting
     from .planning import Plan
 else:

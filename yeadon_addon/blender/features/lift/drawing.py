@@ -8,7 +8,7 @@ from ....errors import Severity, YeadonError
 from ....motion.lifting.defaults import LIFTER_NAMES
 from ....reports.lift_strip import FORCE_STYLES
 from ...panels import draw_message, draw_row
-from ...sketch import Sketch
+from ...sketching.sketch import Sketch
 from .properties import settings_of
 from .results import parse_result
 

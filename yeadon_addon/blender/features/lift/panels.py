@@ -11,7 +11,7 @@ from .properties import has_result, settings_of
 
 if TYPE_CHECKING:
     from ....formats import scenarios
-    from ...sketch import Sketch
+    from ...sketching.sketch import Sketch
     from . import drawing
 else:
     scenarios = LazyModule("....formats.scenarios", __package__)

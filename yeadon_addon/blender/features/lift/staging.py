@@ -1,7 +1,6 @@
 """Puts a scenario's rigs, box, target and table in the scene, and fills in the panel."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import bmesh
@@ -11,23 +10,18 @@ from bpy.types import Context, Object
 from mathutils import Matrix
 from numpy.typing import ArrayLike
 
-from .... import blender
 from ....body.colors import palette_color
 from ....formats.definition import Definition
 from ....formats.scenarios import load_scenario
 from ....mechanics.arrays import Array
 from ....motion.lifting import defaults
-from ....motion.lifting.lift import Lift
 from ....motion.lifting.scenario import Box, Point, Scenario
 from ....motion.lifting.team import HANDLE_RADIUS, Member, Team
-from ...blend_files import new_blend, save_blend
 from ...materials import plain_material
 from ...rig.build import create_rig
 from ...selection import select_only
 from ...units import meters_per_unit
-from .actions import bake_lift
 from .properties import settings_of
-from .task import read_task
 
 _MATERIALS = {"Box": ("orange", 0.8), "Handle": ("gray", 0.5), "Table": ("gray", 1.0)}
 _WAITING_DISTANCE = 0.4  # from the box to a rig that has no animation yet
@@ -65,21 +59,6 @@ def stage(context: Context, scenario: Scenario) -> None:
         setattr(settings, name, getattr(scenario, name))
     context.view_layer.update()
     select_only(context, target)  # an active rig's panels would push this one out of sight
-
-
-def animated_scene(lift: Lift) -> Context:
-    """A new file that holds the lift, and ends with it."""
-    blender.register()
-    context = new_blend()
-    stage(context, lift.scenario)
-    context.scene.frame_end = context.scene.frame_start
-    bake_lift(context, read_task(context), lift)
-    return context
-
-
-def save_lift(lift: Lift, path: Path) -> None:
-    animated_scene(lift)
-    save_blend(path)
 
 
 def _add_box(context: Context, box: Box, start: Point, end: Point) -> tuple[Object, Object]:

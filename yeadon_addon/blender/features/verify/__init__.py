@@ -9,7 +9,7 @@ from ...lazy import LazyModule
 from . import panels, properties
 
 if TYPE_CHECKING:
-    from ...sketch import Sketch
+    from ...sketching.sketch import Sketch
     from . import painting
 else:
     painting = LazyModule(".painting", __package__)

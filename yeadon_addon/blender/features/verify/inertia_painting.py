@@ -5,8 +5,8 @@ import numpy as np
 from ....body.colors import palette_color
 from ....mechanics.arrays import Array, transposed
 from ....mechanics.inertia import MassProperties
-from ...body_sketches import sketch_centers
-from ...sketch import Sketch
+from ...sketching.bodies import sketch_centers
+from ...sketching.sketch import Sketch
 
 _WHITE, _WHOLE = (1.0, 1.0, 1.0), palette_color("vermilion")
 _AXES = {

@@ -12,13 +12,13 @@ from ....body.marks import exploded, solid_ends
 from ....body.solids import SOLIDS
 from ....errors import YeadonError
 from ....mechanics.transform import Transform
-from ... import colorings
-from ...body_sketches import placed_segments, sketch_levels, sketch_measurement, sketch_solids
 from ...figure import Figure
 from ...figure.kinds import figure_of
 from ...mesh_check import check_meshes
 from ...selection import active_armature
-from ...sketch import Paint, Sketch
+from ...sketching import colorings
+from ...sketching.bodies import placed_segments, sketch_levels, sketch_measurement, sketch_solids
+from ...sketching.sketch import Paint, Sketch
 from ...storage import edited_definition
 from ...units import length_text
 from ..body.guide_state import chosen_measurement

@@ -14,10 +14,10 @@ from ....errors import YeadonError
 from ....mechanics.arrays import Array
 from ....mechanics.mesh import TriangleMesh
 from ....mechanics.transform import Transform
-from ...body_sketches import sketch_solids
 from ...character.meshes import temporary_mesh, triangle_mesh
 from ...figure import Figure
-from ...sketch import Photo, Sketch
+from ...sketching.bodies import sketch_solids
+from ...sketching.sketch import Photo, Sketch
 from ...storage import stored_definition
 from .properties import settings_of
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mechanics.arrays import Array
-from ..reports.labels import Box
+from ...mechanics.arrays import Array
+from ...reports.labels import Box
 from .sketch import Paint, Surface
 
 # In the viewer's axes: from above the left shoulder.

@@ -10,9 +10,9 @@ import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
 
-from ..errors import YeadonError
-from ..formats.output import staged
-from . import compat
+from ...errors import YeadonError
+from ...formats.output import staged
+from .. import compat
 from .blend_files import quietly
 
 Direction = tuple[float, float, float]  # from the figure toward the camera

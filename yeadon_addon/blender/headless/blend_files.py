@@ -1,4 +1,4 @@
-"""Whole .blend files, for the command line."""
+"""Opens and saves whole .blend files."""
 
 import os
 import sys
@@ -9,9 +9,9 @@ from pathlib import Path
 import bpy
 from bpy.types import Context, Object, Scene
 
-from ..errors import YeadonError
-from ..formats.output import staged
-from .selection import active_armature, has_body
+from ...errors import YeadonError
+from ...formats.output import staged
+from ..selection import active_armature, has_body
 
 _STDOUT = 1
 

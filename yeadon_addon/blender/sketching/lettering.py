@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mechanics.arrays import Array
-from ..reports.labels import Box, first_free, spread
+from ...mechanics.arrays import Array
+from ...reports.labels import Box, first_free, spread
 from .sketch import Callout, Label, Paint, Sketch
-from .sketch_view import View
+from .view import View
 
 # In pixels at a scale of 1.
 TEXT_SIZE = 11

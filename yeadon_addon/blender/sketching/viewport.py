@@ -12,14 +12,14 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 from numpy.typing import ArrayLike
 
-from ..errors import YeadonError
-from ..mechanics.arrays import Array
-from ..reports.labels import Box
-from .overlay import Painter
+from ...errors import YeadonError
+from ...mechanics.arrays import Array
+from ...reports.labels import Box
+from ..overlay import Painter
+from ..units import meters_per_unit
+from .lettering import TEXT_SIZE, letter
 from .sketch import Paint, Photo, Sketch, Surface
-from .sketch_lettering import TEXT_SIZE, letter
-from .sketch_view import View, discs, shaded, whole
-from .units import meters_per_unit
+from .view import View, discs, shaded, whole
 
 _FONT = 0
 # In pixels at a UI scale of 1. Blender's own text and buttons take the top and the right.

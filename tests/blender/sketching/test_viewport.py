@@ -5,10 +5,10 @@ import gpu
 import numpy as np
 import pytest
 
-from yeadon_addon.blender import sketch_drawing
-from yeadon_addon.blender.sketch import Photo, Sketch
-from yeadon_addon.blender.sketch_lettering import letter
-from yeadon_addon.blender.sketch_view import View
+from yeadon_addon.blender.sketching import viewport
+from yeadon_addon.blender.sketching.lettering import letter
+from yeadon_addon.blender.sketching.sketch import Photo, Sketch
+from yeadon_addon.blender.sketching.view import View
 from yeadon_addon.reports.labels import Box
 
 RED, GREEN, BLUE = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
@@ -36,8 +36,8 @@ def draw(scene):
         with screen.bind():
             frame = gpu.state.active_framebuffer_get()
             frame.clear(color=(0, 0, 0, 1), depth=1.0)
-            sketch_drawing.draw_surfaces(sketch, VIEW)
-            sketch_drawing.draw_marks(sketch, VIEW)
+            viewport.draw_surfaces(sketch, VIEW)
+            viewport.draw_marks(sketch, VIEW)
             pixels = np.array(frame.read_color(0, 0, *VIEW.size, 4, 0, "UBYTE").to_list())
         screen.free()
         return pixels[..., :3] / 255

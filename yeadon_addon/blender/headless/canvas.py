@@ -8,12 +8,12 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..mechanics.arrays import Array
-from . import compat
-from .character.meshes import temporary_mesh, triangle_mesh
-from .sketch import Paint, Sketch
-from .sketch_lettering import TEXT_SIZE, letter
-from .sketch_view import View, discs, shaded
+from ...mechanics.arrays import Array
+from .. import compat
+from ..character.meshes import temporary_mesh, triangle_mesh
+from ..sketching.lettering import TEXT_SIZE, letter
+from ..sketching.sketch import Paint, Sketch
+from ..sketching.view import View, discs, shaded
 from .studio import render, studio
 
 _SAMPLES = 8

@@ -1,14 +1,14 @@
-"""The figure of a .blend file, for the command line."""
+"""The figure of a .blend file."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ....body.options import BodyOptions
-from ...blend_files import open_armature
-from ...figure import Figure
-from ...figure.kinds import figure_of, update_figure
-from ...storage import stored_definition
+from ...body.options import BodyOptions
+from ..figure import Figure
+from ..figure.kinds import figure_of, update_figure
+from ..storage import stored_definition
+from .blend_files import open_armature
 
 
 def saved_figure(

@@ -1,4 +1,4 @@
-"""From a character's file to its measurements, or to a figure, for the command line."""
+"""From a character's file to its measurements, or to a figure."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,15 +11,15 @@ from ...character.mapping import BoneMapping
 from ...character.sizing import Person
 from ...errors import Finding, YeadonError
 from ...formats.attachment import Setup
+from ..character.attaching import Measured, attach, measure_character
+from ..character.meshes import likely_extras
+from ..character.setups import check_parts, stored_setup, usable_setup
 from ..figure import Figure
 from ..figure.kinds import figure_of, update_figure
 from ..selection import has_body, is_generated, select_only
 from ..storage import stored_definition
 from ..units import meters_per_unit
-from .attaching import Measured, attach, measure_character
-from .importing import open_character, set_frame_rate
-from .meshes import likely_extras
-from .setups import check_parts, stored_setup, usable_setup
+from .character_files import open_character, set_frame_rate
 
 
 @dataclass(frozen=True)

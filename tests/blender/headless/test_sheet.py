@@ -7,9 +7,9 @@ from PIL import Image
 
 from support.subjects import typical_subject
 from yeadon_addon import BodyOptions, build_body
-from yeadon_addon.blender import sheet
-from yeadon_addon.blender.sketch_lettering import TEXT_SIZE, letter
-from yeadon_addon.blender.sketch_rendering import text_width
+from yeadon_addon.blender.headless import sheet
+from yeadon_addon.blender.headless.canvas import text_width
+from yeadon_addon.blender.sketching.lettering import TEXT_SIZE, letter
 from yeadon_addon.formats.measurements import write_measurements
 
 

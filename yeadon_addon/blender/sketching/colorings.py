@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.body import Body
-from ..body.colors import PALETTE, palette_color, segment_color
-from ..body.levels import QUANTITIES
-from ..body.marks import solids_shaped_by
-from ..body.solids import SOLIDS
-from ..errors import Finding, Severity
-from ..mechanics.arrays import Array
-from .naming import bone_name
+from ...body.body import Body
+from ...body.colors import PALETTE, palette_color, segment_color
+from ...body.levels import QUANTITIES
+from ...body.marks import solids_shaped_by
+from ...body.solids import SOLIDS
+from ...errors import Finding, Severity
+from ...mechanics.arrays import Array
+from ..naming import bone_name
 from .sketch import Paint
 
 # Five stops of the viridis scale, whose lightness rises steadily.

@@ -1,4 +1,4 @@
-"""Opens a character's file with Blender's own importers, for the command line."""
+"""Opens a character's file with Blender's own importers."""
 
 import io
 import re
@@ -17,8 +17,8 @@ from ...formats.text import read_text
 from ...mechanics.arrays import Array
 from ...mechanics.motion import check_rate
 from .. import compat
-from ..blend_files import main_armature, new_blend, open_blend, quietly
 from ..units import frame_rate
+from .blend_files import main_armature, new_blend, open_blend, quietly
 
 RATE_RANGE = (1.0, 10_000.0)
 MAX_BVH_BYTES = 500_000_000

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..mechanics.arrays import Array, cross_matrix
+from ...mechanics.arrays import Array, cross_matrix
 
 Paint = Sequence[float]  # sRGB, with or without alpha
 

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..body.body import Body
-from ..body.levels import PARTS, QUANTITIES
-from ..body.marks import level_rings, measurement_path
-from ..body.meshes import solid_mesh
-from ..body.solids import SOLIDS
-from ..mechanics.arrays import Array, transposed
-from ..mechanics.inertia import MassProperties
-from ..mechanics.transform import Transform
+from ...body.body import Body
+from ...body.levels import PARTS, QUANTITIES
+from ...body.marks import level_rings, measurement_path
+from ...body.meshes import solid_mesh
+from ...body.solids import SOLIDS
+from ...mechanics.arrays import Array, transposed
+from ...mechanics.inertia import MassProperties
+from ...mechanics.transform import Transform
 from .sketch import Paint, Sketch
 
 _RESOLUTION = 48

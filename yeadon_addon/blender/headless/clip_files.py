@@ -1,4 +1,4 @@
-"""Saves a figure's animation as .blend, .bvh or .glb, for the command line."""
+"""Saves a figure's animation as .blend, .bvh or .glb."""
 
 from pathlib import Path
 
@@ -6,17 +6,17 @@ import bpy
 import numpy as np
 from bpy.types import Context
 
-from ..errors import Finding, Severity, YeadonError
-from ..formats.bvh import Clip, bvh_text
-from ..formats.output import staged, write_file
+from ...errors import Finding, Severity, YeadonError
+from ...formats.bvh import Clip, bvh_text
+from ...formats.output import staged, write_file
+from ..character.meshes import character_meshes
+from ..character.scaling import scale_character
+from ..figure import Figure
+from ..figure.sampling import snapshot_steps
+from ..jobs import finish
+from ..matrices import to_transform
+from ..units import frame_rate
 from .blend_files import quietly, save_blend
-from .character.meshes import character_meshes
-from .character.scaling import scale_character
-from .figure import Figure
-from .figure.sampling import snapshot_steps
-from .jobs import finish
-from .matrices import to_transform
-from .units import frame_rate
 
 
 def save_clip(figure: Figure, frames: tuple[int, int], path: Path) -> list[Finding]:

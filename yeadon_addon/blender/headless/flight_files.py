@@ -1,24 +1,24 @@
-"""Repairs and examples from file to file, for the command line."""
+"""Repairs and examples from file to file."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import bpy
 
-from ..errors import Finding
-from ..formats.definition import Definition
-from ..motion.flight.repair import BLEND_SECONDS
-from ..motion.flight.simulation import Flight
-from . import register
+from ...errors import Finding
+from ...formats.definition import Definition
+from ...motion.flight.repair import BLEND_SECONDS
+from ...motion.flight.simulation import Flight
+from .. import register
+from ..features.analysis.running import animated_frames
+from ..features.flight.examples import add_performer
+from ..features.flight.keying import bake_steps
+from ..features.flight.planning import Plan, plan_repair
+from ..figure import Figure
+from ..jobs import Steps
 from .blend_files import new_blend
-from .character.importing import set_frame_rate
+from .character_files import set_frame_rate
 from .clip_files import save_clip
-from .features.analysis.running import animated_frames
-from .features.flight.examples import add_performer
-from .features.flight.keying import bake_steps
-from .features.flight.planning import Plan, plan_repair
-from .figure import Figure
-from .jobs import Steps
 
 Frames = tuple[int, int]
 

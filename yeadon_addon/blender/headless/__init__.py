@@ -1,0 +1,1 @@
+"""What the command line does with Blender: whole files and renders, without a window."""
