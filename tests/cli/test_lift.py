@@ -32,9 +32,9 @@ def test_the_table_has_the_promised_columns_and_follows_the_options(cli, tmp_pat
     first = {name: values[0] for name, values in columns.items()}
     assert first["box_y"] == -0.2
     assert first["a_zmp_y"] < 0 < first["b_zmp_y"]
-    assert first["a_grasp_z"] + first["b_grasp_z"] == pytest.approx(20 * 9.80665)
+    assert first["a_grasp_z"] + first["b_grasp_z"] == pytest.approx(20 * 9.81)
     assert first["a_grasp_z"] > 2 * first["b_grasp_z"]
-    assert first["a_grf_z"] - first["a_grasp_z"] == pytest.approx(84.3 * 9.80665)
+    assert first["a_grf_z"] - first["a_grasp_z"] == pytest.approx(84.3 * 9.81)
 
 
 def test_one_lifter_gets_a_report_and_a_table_that_reaches_the_end(cli, tmp_path):

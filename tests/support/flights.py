@@ -112,7 +112,7 @@ def degrees_between(first, second):
     return np.degrees(np.linalg.norm(turns, axis=-1))
 
 
-def flight_errors(anatomy, motion, first, last, gravity=9.80665):
+def flight_errors(anatomy, motion, first, last, gravity=9.81):
     """Unfiltered: the worst shares by which the fall is not `gravity` and the momentum strays."""
     kinetics = kinetics_of(anatomy.tree.inertias, motion, cutoff=0)
     air = slice(first - motion.first_frame, last - motion.first_frame + 1)

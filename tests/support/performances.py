@@ -9,7 +9,7 @@ from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.transform import Transform
 
-G = 9.80665
+G = 9.81
 BODY = build_body(typical_subject())
 ANATOMY = anatomy_of(BODY)
 

@@ -18,7 +18,7 @@ def pinocchio_model(tree):
     The tree's links must be in depth-first order, as Pinocchio's `crba` demands.
     """
     model = pin.Model()
-    model.gravity.linear = np.array([0, 0, -9.80665])
+    model.gravity.linear = np.array([0, 0, -9.81])
     root = model.addJoint(0, pin.JointModelFreeFlyer(), pin.SE3.Identity(), "root")
     mounts = [(root, pin.SE3.Identity())]
     for link, parent in enumerate(tree.parents[1:], start=1):

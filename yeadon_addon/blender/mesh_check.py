@@ -13,7 +13,12 @@ from ..body.meshes import solid_mesh
 from ..body.solids import SOLIDS
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array, transposed
-from ..mechanics.inertia import MassProperties, inertia_from_spread
+from ..mechanics.inertia import (
+    MassProperties,
+    concatenated,
+    inertia_from_spread,
+    spread_from_inertia,
+)
 from ..mechanics.mesh import TriangleMesh
 from .character.meshes import temporary_mesh, triangle_mesh
 from .figure import Figure
@@ -139,8 +144,7 @@ def _mapped(solids: MassProperties, matrices: Array, densities: Array) -> MassPr
     """Solids of unit density under affine maps (..., 4, 4), which may stretch or mirror them."""
     linear = matrices[..., :3, :3]
     weight = densities * np.abs(np.linalg.det(linear))
-    half_trace = np.trace(solids.inertia, axis1=-2, axis2=-1)[:, None, None] / 2
-    spread = linear @ (half_trace * np.eye(3) - solids.inertia) @ transposed(linear)
+    spread = linear @ spread_from_inertia(solids.inertia) @ transposed(linear)
     com = (linear @ solids.com[..., None])[..., 0] + matrices[..., :3, 3]
     inertia = inertia_from_spread(weight[:, None, None] * spread)
     return MassProperties(weight * solids.mass, com, inertia)
@@ -153,7 +157,7 @@ def _fresh_meshes(body: Body, resolution: int) -> MassProperties:
 
 
 def _stacked(parts: list[MassProperties]) -> MassProperties:
-    return MassProperties(*map(np.array, zip(*(vars(p).values() for p in parts), strict=True)))
+    return concatenated(part[None] for part in parts)
 
 
 def _between(found: MassProperties, expected: MassProperties) -> Differences:

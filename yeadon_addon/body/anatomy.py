@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
-from ..mechanics.arrays import Array, IntArray
+from ..mechanics.arrays import CUBE_CORNERS, Array, IntArray
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Tree
 from .body import Body
@@ -62,8 +61,7 @@ def _contact(name: str, corners: list[tuple[int, Array]]) -> Contact:
 def _sole_corners(body: Body, foot: str) -> Iterator[tuple[int, Array]]:
     for sole in body.soles:
         if sole.segment[-2:] == foot[-2:]:
-            for across, along in product((-1, 1), repeat=2):
-                corner = np.add(sole.center, np.multiply(sole.half_size, (across, 1, along)))
+            for corner in sole.corners[CUBE_CORNERS[:, 1] > 0]:
                 yield body.tree.index(sole.segment), corner
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import YeadonError
 from ..mechanics.dynamics import total_inertia
-from ..mechanics.inertia import MassProperties
+from ..mechanics.inertia import MassProperties, concatenated
 from ..mechanics.linkage import Linkage
 from ..mechanics.transform import Transform
 from .body import Body
@@ -32,18 +32,28 @@ def mass_properties_of_bodies(
         raise YeadonError(
             f"{NAMES[column]} in row {row} is {rows[row, column]}; it must be positive."
         )
-    blocks = [
+    return concatenated(
         inertia_model(rows[start : start + _BLOCK], options or BodyOptions()).mass_properties(pose)
         for start in range(0, len(rows), _BLOCK)
-    ]
-    return MassProperties(*(np.concatenate([vars(b)[f] for b in blocks]) for f in vars(blocks[0])))
+    )
 
 
 def mass_properties_in_poses(body: Body, angles: Mapping[str, ArrayLike]) -> MassProperties:
     """`angles` are named as in a `Pose`, each an array with one value per pose."""
-    Pose(dict.fromkeys(angles, 0.0))  # refuses unknown names
     hinges = (*ORIENTATION.hinges, *body.tree.hinges)
+    _check_angles(angles)
     columns = np.array(np.broadcast_arrays(*(angles.get(h.name, 0.0) for h in hinges)), dtype=float)
     turns, positions = np.split(np.moveaxis(columns, 0, -1), [len(ORIENTATION.hinges)], axis=-1)
     in_pelvis = total_inertia(Linkage.from_tree(body.tree), positions)
     return in_pelvis.transformed(Transform.of(ORIENTATION.rotation(turns)))
+
+
+def _check_angles(angles: Mapping[str, ArrayLike]) -> None:
+    # A pose refuses an unknown name, and an angle that is not finite.
+    Pose({name: np.abs(values).max(initial=0.0) for name, values in angles.items()})
+    shapes = {name: np.shape(values) for name, values in angles.items()}
+    try:
+        np.broadcast_shapes(*shapes.values())
+    except ValueError as error:
+        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
+        raise YeadonError(f"The angles must have one value per pose; got {listed}.") from error

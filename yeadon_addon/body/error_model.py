@@ -13,9 +13,9 @@ from .body import Body
 from .densities import DENSITY_REGIONS
 from .estimation.population import INDEX, population
 from .estimation.taping import READING_VARIANCE
-from .levels import COLUMNS, NAMES, QUANTITIES
+from .levels import COLUMNS, LENGTH_RUNS, NAMES
 from .measurements import Measurements
-from .sections import STADIUM_WIDTHS
+from .sections import PERIMETER_COLUMNS, WIDTH_COLUMNS
 from .solids import SOLID_INDEX
 
 COVERAGE = 0.95
@@ -31,13 +31,7 @@ _WIDEST_SPREAD = 0.5
 _THINNEST_SOLID = 0.1
 _FLATTEST_STADIUM = 2.001
 
-_PERIMETERS = [COLUMNS[f"{level}p"] for level in STADIUM_WIDTHS]
-_WIDTHS = [COLUMNS[name] for name in STADIUM_WIDTHS.values()]
-_SUCCESSIVE_LENGTHS = [
-    (COLUMNS[near.name], COLUMNS[far.name])
-    for near, far in pairwise(q for q in QUANTITIES.values() if q.kind == "L")
-    if near.part is far.part and near.level != near.part.restart
-]
+_SUCCESSIVE_LENGTHS = [pair for run in LENGTH_RUNS for pair in pairwise(COLUMNS[n] for n in run)]
 
 
 @dataclass(frozen=True)
@@ -98,9 +92,9 @@ def kept_in_shape(varied: Array, values: Array) -> Array:
     for near, far in _SUCCESSIVE_LENGTHS:
         thinnest = _THINNEST_SOLID * (values[far] - values[near])
         varied[..., far] = np.maximum(varied[..., far], varied[..., near] + thinnest)
-    perimeters, widths = varied[..., _PERIMETERS], varied[..., _WIDTHS]
-    ratios = values[_PERIMETERS] / values[_WIDTHS]
-    varied[..., _WIDTHS] = np.where(
+    perimeters, widths = varied[..., PERIMETER_COLUMNS], varied[..., WIDTH_COLUMNS]
+    ratios = values[PERIMETER_COLUMNS] / values[WIDTH_COLUMNS]
+    varied[..., WIDTH_COLUMNS] = np.where(
         ratios > 2,
         np.minimum(widths, perimeters / np.minimum(ratios, _FLATTEST_STADIUM)),
         np.maximum(widths, perimeters / 2),

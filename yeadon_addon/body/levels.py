@@ -1,6 +1,7 @@
 """The levels at which the body is sectioned, and the 95 measurements taken there."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 
@@ -135,6 +136,14 @@ QUANTITIES = {
 }
 NAMES = tuple(QUANTITIES)
 COLUMNS = {name: column for column, name in enumerate(NAMES)}
+# The lengths that start from one level, and so must increase.
+LENGTH_RUNS = tuple(
+    tuple(quantity.name for quantity in run)
+    for _, run in groupby(
+        (quantity for quantity in QUANTITIES.values() if quantity.kind == "L"),
+        key=lambda quantity: (quantity.part, quantity.level > quantity.part.restart),
+    )
+)
 RIGHT_OF_LEFT = {"a": "b", "j": "k"}
 _OPPOSITE_PARTS = RIGHT_OF_LEFT | {right: left for left, right in RIGHT_OF_LEFT.items()}
 

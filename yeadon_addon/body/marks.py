@@ -3,14 +3,13 @@
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, Mask
 from ..mechanics.transform import Transform
 from .levels import COLUMNS, NAMES, PARTS, QUANTITIES, Part
 from .meshes import solid_vertices
 from .model import InertiaModel
-from .sections import sections
+from .sections import TYPICAL_VALUES, sections
 from .solids import CRANIUM, DIRECTIONS, SOLID_INDEX, SOLIDS, Solid, unit_density_properties
 
 _RESOLUTION = 48
@@ -90,9 +89,8 @@ def _local_ends(body: InertiaModel) -> Array:
 
 
 @cache
-def _shaping() -> NDArray[np.bool_]:
+def _shaping() -> Mask:
     """Which measurement (95) changes which solid (40), found by nudging each in turn."""
-    typical = np.array([quantity.typical for quantity in QUANTITIES.values()])
-    nudged = typical * (1 + 1e-3 * np.eye(len(NAMES)))
-    volumes, base = (unit_density_properties(sections(v)).mass for v in (nudged, typical))
+    nudged = TYPICAL_VALUES * (1 + 1e-3 * np.eye(len(NAMES)))
+    volumes, base = (unit_density_properties(sections(v)).mass for v in (nudged, TYPICAL_VALUES))
     return np.abs(volumes / base - 1) > 1e-9

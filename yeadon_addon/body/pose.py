@@ -10,14 +10,13 @@ from ..errors import Finding, Severity, YeadonError, suggestion
 from ..mechanics.arrays import Array
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Hinge, Joint, Tree
-from .options import SEGMENT_COUNTS
-from .segments import segmentation
+from .segments import FINEST_SEGMENTS
 
 ORIENTATION = Joint(
     "orientation",
     (Hinge("somersault", (1, 0, 0)), Hinge("tilt", (0, 1, 0)), Hinge("twist", (0, 0, 1))),
 )
-_JOINTS = (ORIENTATION, *(segment.joint for segment in segmentation(max(SEGMENT_COUNTS))))
+_JOINTS = (ORIENTATION, *(segment.joint for segment in FINEST_SEGMENTS))
 HINGES = {hinge.name: hinge for joint in _JOINTS for hinge in joint.hinges}
 
 # The paper's foot continues the shank.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..mechanics.arrays import Array
-from .levels import COLUMNS, NAMES, PARTS, Part, opposite
+from .levels import COLUMNS, NAMES, PARTS, QUANTITIES, Part, opposite
 
 # Ls5 has two sections: the shoulders end in this one, and the neck starts from `Ls5`.
 SHOULDER_TOP = "Ls5 shoulders"
@@ -24,8 +24,10 @@ _TAPED = [level for level in LEVELS if f"{level}p" in COLUMNS]
 _TAPED_SECTIONS = np.array([SECTIONS[level] for level in _TAPED])
 _PERIMETERS = np.array([COLUMNS[f"{level}p"] for level in _TAPED])
 _STADIUM_SECTIONS = np.array([SECTIONS[level] for level in STADIUM_WIDTHS])
-_STADIUM_PERIMETERS = np.array([COLUMNS[f"{level}p"] for level in STADIUM_WIDTHS])
-_STADIUM_WIDTHS = np.array([COLUMNS[name] for name in STADIUM_WIDTHS.values()])
+# Among the 95, those of each stadium.
+PERIMETER_COLUMNS = np.array([COLUMNS[f"{level}p"] for level in STADIUM_WIDTHS])
+WIDTH_COLUMNS = np.array([COLUMNS[name] for name in STADIUM_WIDTHS.values()])
+TYPICAL_VALUES = np.array([quantity.typical for quantity in QUANTITIES.values()])
 OPPOSITE_COLUMNS = np.array([COLUMNS[opposite(name)] for name in NAMES])
 
 
@@ -52,7 +54,7 @@ def sections(values: Array) -> Sections:
     t = np.zeros_like(r)
     r[..., _TAPED_SECTIONS] = values[..., _PERIMETERS] / (2 * np.pi)
 
-    perimeter, width = values[..., _STADIUM_PERIMETERS], values[..., _STADIUM_WIDTHS]
+    perimeter, width = values[..., PERIMETER_COLUMNS], values[..., WIDTH_COLUMNS]
     straight = np.where(is_stadium(perimeter, width), np.pi * width - perimeter, 0.0)
     t[..., _STADIUM_SECTIONS] = half_length = straight / (2 * np.pi - 4)
     r[..., _STADIUM_SECTIONS] -= 2 * half_length / np.pi

@@ -89,3 +89,6 @@ def _chain(
         )
         for row, end in zip(kept, ends, strict=True)
     ]
+
+
+FINEST_SEGMENTS = segmentation(max(SEGMENT_COUNTS))

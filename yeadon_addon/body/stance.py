@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import CUBE_CORNERS, Array
 from .sections import SECTIONS, Sections
 from .segments import Segment
 
@@ -34,6 +34,10 @@ class Sole:
     segment: str
     center: tuple[float, float, float]
     half_size: tuple[float, float, float]
+
+    @property
+    def corners(self) -> Array:
+        return self.center + CUBE_CORNERS * self.half_size
 
 
 def hip_height(sections: Sections, sole_depth: float | None = None) -> Array:

@@ -11,6 +11,7 @@ from .body import Body
 from .error_model import COVERAGE, ErrorModel, kept_in_shape
 from .levels import NAMES
 from .model import InertiaModel, inertia_model
+from .seeds import seeded
 
 DEFAULT_SAMPLES = 10_000
 SAMPLES_RANGE = (100, 100_000)
@@ -72,10 +73,8 @@ def uncertainty(
         raise YeadonError(
             f"There are {samples} samples; expected {SAMPLES_RANGE[0]} to {SAMPLES_RANGE[1]:,}."
         )
-    if seed < 0:
-        raise YeadonError(f"The seed is {seed}; expected a whole number from 0 up.")
     errors = errors or ErrorModel()
-    rng = np.random.default_rng(seed)
+    rng = seeded(seed)
     values = errors.draw_values(body, samples, rng)
     factors = errors.draw_density_factors(body, samples, rng)
     batches = [

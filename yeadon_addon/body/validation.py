@@ -6,7 +6,7 @@ from math import inf, isfinite, log, pi, sqrt
 from statistics import median
 
 from ..errors import Finding, Severity, suggestion
-from .levels import NAMES, PARTS, QUANTITIES, describe
+from .levels import LENGTH_RUNS, NAMES, QUANTITIES, describe
 from .measurements import Measurements
 from .sections import STADIUM_WIDTHS
 
@@ -23,17 +23,6 @@ _ABSURD_FACTOR = 1e4
 # Perimeter over width: flatter than this, no part of a person is.
 _FLATTEST_RATIO = 2.05
 _ODD_MASS_FACTOR = 1.3
-
-# Runs of lengths that start from one level, and so must increase.
-_LENGTH_RUNS = tuple(
-    [
-        quantity.name
-        for quantity in QUANTITIES.values()
-        if (quantity.part, quantity.kind, quantity.level > part.restart) == (part, "L", beyond)
-    ]
-    for part in PARTS.values()
-    for beyond in (False, True)
-)
 
 
 def validate(measurements: Measurements, *, partial: bool = False) -> list[Finding]:
@@ -125,7 +114,7 @@ def _oddness(name: str, values: Mapping[str, float], size: float) -> float:
 
 
 def _order(values: Mapping[str, float], size: float) -> Iterator[Finding]:
-    for run in _LENGTH_RUNS:
+    for run in LENGTH_RUNS:
         for near, far in pairwise(name for name in run if name in values):
             if values[far] > values[near]:
                 continue

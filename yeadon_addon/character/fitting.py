@@ -17,7 +17,7 @@ from ..mechanics.rotations import (
     sequence_angles,
     to_rotation_vector,
 )
-from ..mechanics.transform import Transform
+from ..mechanics.transform import Transform, joined_frames
 from ..mechanics.tree import Tree
 
 # By kind of segment: the weight of its joint's place, and the share of the stature that a radian of
@@ -64,10 +64,7 @@ def fit_segments(body: Body, targets: Transform) -> Fit:
         _fit_block(body.tree, targets[start : start + _BLOCK], weights)
         for start in range(0, len(targets.translation), _BLOCK)
     ]
-    fitted = Transform(
-        np.concatenate([block.rotation for block in blocks]),
-        np.concatenate([block.translation for block in blocks]),
-    )
+    fitted = joined_frames(blocks)
     placed = np.flatnonzero(weights[:, 0])
     misses = np.linalg.norm(fitted.translation - targets.translation, axis=-1)[:, placed]
     return Fit(fitted, tuple(body.tree.joints[link].name for link in placed), misses)

@@ -6,16 +6,14 @@ import numpy as np
 
 from ..body.joints import make_joint
 from ..body.model import STANDING_FOOT
-from ..body.options import SEGMENT_COUNTS
-from ..body.segments import segmentation
+from ..body.segments import FINEST_SEGMENTS
 from ..body.solids import SOLID_INDEX, SOLIDS
 from ..mechanics.arrays import Array, IntArray
 from ..mechanics.tree import Hinge, Joint
 from .layout import Layout
 from .roles import SIDES
 
-_SEGMENTS = segmentation(max(SEGMENT_COUNTS))
-_SEGMENT_OF_SOLID = {solid.name: s.name for s in _SEGMENTS for solid in s.solids}
+_SEGMENT_OF_SOLID = {solid.name: s.name for s in FINEST_SEGMENTS for solid in s.solids}
 _DIGITS = {"fingers": "hand", "toes": "foot"}
 _LAST_TRUNK_SOLID, _NECK_SOLID = SOLID_INDEX["s5"], SOLID_INDEX["s6"]
 
@@ -41,7 +39,7 @@ def links_of(layout: Layout, solid_heights: Array) -> tuple[list[Link], IntArray
             name, joint = "clavicle" + side, _free_joint("clavicle", side, like="shoulder")
             links.append(Link(name, layout.bone(name), chest, links[chest].segment, "trunk", joint))
     numbers = {link.name: number for number, link in enumerate(links)}
-    for segment in _SEGMENTS:
+    for segment in FINEST_SEGMENTS:
         if segment.side and segment.name in layout.mapping:
             side = segment.name[-2:]
             parent = numbers.get(str(segment.parent), chest)
@@ -62,7 +60,7 @@ def links_of(layout: Layout, solid_heights: Array) -> tuple[list[Link], IntArray
     limb_links = [
         numbers[segment.name] if segment.name in numbers else numbers[str(segment.parent)]
         for solid in SOLIDS[len(torso_links) :]
-        for segment in _SEGMENTS
+        for segment in FINEST_SEGMENTS
         if solid in segment.solids
     ]
     return links, np.array(torso_links + limb_links)
@@ -113,6 +111,4 @@ def _free_joint(name: str, side: str, like: str) -> Joint:
 
 def _with_three_hinges(joint: Joint, side: str) -> Joint:
     """A character's knee is no hinge, so every joint gets the axes that the model's lacks."""
-    own = {int(np.abs(hinge.axis).argmax()): hinge for hinge in joint.hinges}
-    spare = _free_joint(joint.name.removesuffix(side), side, like="hip").hinges
-    return Joint(joint.name, tuple(own.get(axis, spare[axis]) for axis in range(3)))
+    return joint.filled(_free_joint(joint.name.removesuffix(side), side, like="hip").hinges)

@@ -17,7 +17,7 @@ from ..body.sections import SECTIONS
 from ..body.solids import SOLID_INDEX, SOLIDS, solid_heights
 from ..errors import Finding, Severity
 from ..mechanics.arrays import Array, IntArray
-from ..mechanics.inertia import MassProperties
+from ..mechanics.inertia import MassProperties, grouped
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Tree
 from .layout import Layout, Span
@@ -62,7 +62,7 @@ def place(layout: Layout, body: Body, centers: Centers) -> Placement:
         parents=tuple(link.parent for link in links),
         joints=tuple(link.joint for link in links),
         rest=_zero_pose(links, frames),
-        inertias=_link_inertias(body.solids.transformed(solids_in_links), solid_links, len(links)),
+        inertias=grouped(body.solids.transformed(solids_in_links), solid_links, len(links)),
     )
     contacts = [
         *(_sole(layout, body, side, tree, frames, solids) for side in SIDES),
@@ -155,15 +155,6 @@ def _zero_pose(links: list[Link], frames: Transform) -> Transform:
     parents = [max(link.parent, 0) for link in links]
     offsets = frames[parents].inverse().apply(frames.translation)
     return Transform(np.array([link.zero for link in links]), offsets)
-
-
-def _link_inertias(solids: MassProperties, solid_links: IntArray, count: int) -> MassProperties:
-    membership = np.eye(count)[solid_links].T
-    return MassProperties(
-        membership * solids.mass,
-        np.broadcast_to(solids.com, (count, *solids.com.shape)),
-        membership[..., None, None] * solids.inertia,
-    ).combined()
 
 
 def _sole_depth(body: Body, foot: Span) -> float:

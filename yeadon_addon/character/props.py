@@ -9,10 +9,10 @@ import numpy as np
 from ..body.anatomy import Anatomy
 from ..body.body import Body
 from ..errors import YeadonError
-from ..mechanics.arrays import Array, IntArray, outer
-from ..mechanics.inertia import MassProperties, inertia_from_spread
+from ..mechanics.arrays import IntArray, outer
+from ..mechanics.inertia import MassProperties, concatenated, grouped, inertia_from_spread
 from ..mechanics.mesh import TriangleMesh
-from ..mechanics.transform import Transform
+from ..mechanics.transform import Transform, joined_frames
 from ..mechanics.tree import Joint
 
 MASS_RANGE = (1e-6, 1e6)
@@ -65,39 +65,30 @@ def with_props(anatomy: Anatomy, props: Sequence[Prop]) -> Anatomy:
     """Each prop is welded to its carrier, after the body's own links."""
     tree = anatomy.tree
     names = [f"prop_{number + 1}" for number in range(len(props))]
-
-    def extended(own: object, added: Sequence[object]) -> list[Array]:
-        return [
-            np.concatenate([array, [getattr(item, field) for item in added]])
-            for field, array in vars(own).items()
-        ]
-
     tree = replace(
         tree,
         names=(*tree.names, *names),
         parents=(*tree.parents, *(prop.carrier for prop in props)),
         joints=(*tree.joints, *map(Joint, names)),
-        rest=Transform(*extended(tree.rest, [prop.placement for prop in props])),
-        inertias=MassProperties(*extended(tree.inertias, [prop.inertia for prop in props])),
+        rest=joined_frames([tree.rest, *(prop.placement[None] for prop in props)]),
+        inertias=concatenated([tree.inertias, *(prop.inertia[None] for prop in props)]),
     )
     return replace(anatomy, tree=tree, segments=anatomy.segments + (None,) * len(props))
 
 
 def welded(body: Body, anatomy: Anatomy, solid_links: IntArray, solids_in_links: Transform) -> Body:
     """The body with the anatomy's props joined to the inertias of its own tree's segments."""
-    tree = anatomy.tree
-    inertias = MassProperties(*(array.copy() for array in vars(body.tree.inertias).values()))
+    tree, count = anatomy.tree, len(body.segments)
+    parts, segments = [body.tree.inertias], list(range(count))
     for prop in (link for link, segment in enumerate(anatomy.segments) if segment is None):
         link, placement = tree.parents[prop], tree.rest[prop]
         while link not in solid_links:
             link, placement = tree.parents[link], tree.rest[link] @ placement
         solid = np.flatnonzero(solid_links == link)[-1]
         in_segment = body.solid_placements[solid] @ solids_in_links[solid].inverse() @ placement
-        segment = body.solid_segments[solid]
-        parts = vars(inertias[segment]), vars(tree.inertias[prop].transformed(in_segment))
-        joined = MassProperties(**{key: np.array([p[key] for p in parts]) for key in parts[0]})
-        for field, value in vars(joined.combined()).items():
-            getattr(inertias, field)[segment] = value
+        parts.append(tree.inertias[prop].transformed(in_segment)[None])
+        segments.append(body.solid_segments[solid])
+    inertias = grouped(concatenated(parts), np.array(segments), count)
     return replace(body, tree=replace(body.tree, inertias=inertias))
 
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, Mask
 from ..mechanics.transform import Transform
 
 
@@ -23,7 +22,7 @@ class Skeleton:
     parents: tuple[int, ...]
     frames: Transform
     tails: Array
-    deform: NDArray[np.bool_]
+    deform: Mask
 
     @property
     def heads(self) -> Array:

@@ -1,7 +1,6 @@
 """For the commands that need Blender's Python module."""
 
 from importlib import import_module
-from pathlib import Path
 
 from ..errors import YeadonError
 
@@ -19,8 +18,3 @@ def require_blender(purpose: str) -> None:
         raise YeadonError(
             f"{purpose} needs Blender's Python module, which lacks a system library: {error}"
         ) from error
-
-
-def require_suffix(path: Path, *suffixes: str) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise YeadonError(f"The output {path} must end in {' or '.join(suffixes)}.")

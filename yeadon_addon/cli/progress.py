@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 from typing import TypeVar
 
+from ..motion.steps import Steps
+
 _Item = TypeVar("_Item")
 
 _WIDTH = 30
@@ -29,6 +31,18 @@ def with_progress(
             yield item
     finally:
         clear_progress()
+
+
+def finish_with_progress(steps: Steps[_Item], noun: str = "frames") -> _Item:
+    """`steps` yield the share that is done, once for each `noun`."""
+    results = []
+
+    def shares() -> Iterator[float]:
+        results.append((yield from steps))
+
+    for _ in with_progress(shares(), noun, lambda count, share: share):
+        pass
+    return results[0]
 
 
 def clear_progress() -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..mechanics.arrays import Array
 from ..motion.analysis import Analysis
+from .numbers import rounded
 
 _TENSOR_ENTRIES = "xx", "yy", "zz", "xy", "xz", "yz"
-_DECIMALS = 9
 
 
 def analysis_columns(analysis: Analysis) -> dict[str, Array]:
@@ -45,7 +45,7 @@ def analysis_rows(analysis: Analysis, frame_at_zero: int) -> Iterator[Sequence[o
         for frame in range(verdict.first, verdict.last + 1):
             problems[frame].append(verdict.problem)
     yield "frame", *columns, "verdicts"
-    numbers = np.column_stack(list(columns.values())).round(_DECIMALS) + 0.0
+    numbers = rounded(np.column_stack(list(columns.values())))
     for (frame, words), row in zip(problems.items(), numbers, strict=True):
         yield frame, *map(_cell, row.tolist()), " ".join(words)
 

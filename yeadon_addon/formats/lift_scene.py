@@ -22,6 +22,7 @@ from .engines.initial_state import holding
 from .engines.names import Target
 from .engines.options import ExportOptions
 from .engines.text import Files, add, document, mesh_files, numbers
+from .numbers import rounded
 
 _WORLD = Transform.of(mjcf.CONVENTIONS.axes.from_blender)
 # With hinges alone, a joint's coordinate is also its servo's target.
@@ -125,7 +126,7 @@ def _add_keys(scene: Element, times: Array, lifters: list[Array], box: Transform
     positions = np.hstack([*lifters, box.translation, to_quaternion(box.rotation)])
     targets = np.hstack([own[:, _ROOT_COORDINATES:] for own in lifters])
     keys = add(scene, "keyframe")
-    for time, qpos, ctrl in zip(times, positions.round(9), targets.round(9), strict=True):
+    for time, qpos, ctrl in zip(times, rounded(positions), rounded(targets), strict=True):
         add(keys, "key", time=time, qpos=qpos, ctrl=ctrl)
 
 

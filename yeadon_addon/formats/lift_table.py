@@ -7,8 +7,7 @@ import numpy as np
 from ..mechanics.arrays import Array
 from ..motion.lifting.chain import JOINTS
 from ..motion.lifting.lift import Lift, LifterSamples
-
-_DECIMALS = 9
+from .numbers import rounded
 
 
 def lift_columns(lift: Lift) -> dict[str, Array]:
@@ -25,7 +24,7 @@ def lift_rows(lift: Lift) -> Iterator[Sequence[object]]:
     """The header, then the samples."""
     columns = lift_columns(lift)
     yield list(columns)
-    yield from (np.column_stack(list(columns.values())).round(_DECIMALS) + 0.0).tolist()
+    yield from rounded(np.column_stack(list(columns.values()))).tolist()
 
 
 def _forces(lifter: LifterSamples) -> dict[str, Array]:

@@ -6,6 +6,8 @@ from math import pi
 
 import numpy as np
 
+from ..mechanics.arrays import Array
+
 
 def _spellings(units: dict[str, float]) -> dict[str, float]:
     return {word: size for words, size in units.items() for word in words.split()}
@@ -92,6 +94,11 @@ def is_unit(text: str) -> bool:
 def is_blank(text: str) -> bool:
     """Whether `text` is one of the ways to say that there is no value."""
     return text.strip().lower() in _BLANKS
+
+
+def rounded(values: Array) -> Array:
+    """For a written table: to nine decimals, which drops round-off, and without negative zeros."""
+    return values.round(9) + 0.0
 
 
 def yaml_number(value: float) -> str:

@@ -10,6 +10,13 @@ from pathlib import Path
 from ..errors import YeadonError
 
 
+def require_suffix(path: Path, *suffixes: str) -> str:
+    """The one among them that the name ends in."""
+    if path.suffix.lower() not in suffixes:
+        raise YeadonError(f"The output {path} must end in {' or '.join(suffixes)}.")
+    return path.suffix.lower()
+
+
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> Path:
     target = Path(path)
     return write_files(target.parent, {target.name: content})[0]

@@ -20,6 +20,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 10 * MEGABYTE
 MAX_LINE_LENGTH = 1_000_000
+WINDOWS_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # no file may be named so
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = {

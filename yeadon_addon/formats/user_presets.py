@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ..errors import YeadonError
 from ..resources import presets_folder, user_presets_folder
-from .text import one_line, quoted
+from .text import WINDOWS_DEVICES, one_line, quoted
 
 LONGEST_NAME = 60
 # What some file system refuses, or would read as a folder, a hidden file or a device.
-_UNFIT_NAME = re.compile(r'[<>:"/\\|?*]|^\.|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+_UNFIT_NAME = re.compile(rf'[<>:"/\\|?*]|^\.|^({WINDOWS_DEVICES})(\.|$)', re.IGNORECASE)
 
 
 def user_presets(kind: str) -> dict[str, Path]:

@@ -1,5 +1,6 @@
 """Array types and the few operations that NumPy does not batch the way we need."""
 
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -7,6 +8,9 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
 IntArray: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+CUBE_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
 def transposed(matrices: Array) -> Array:
@@ -29,9 +33,9 @@ def length(vectors: Array) -> Array:
 def cross(first: Array, second: Array) -> Array:
     """As `np.cross`, without the 20 µs that it spends on each call."""
     (a, b, c), (x, y, z) = ((part[..., 0], part[..., 1], part[..., 2]) for part in (first, second))
-    product = np.empty(np.broadcast(first, second).shape)
-    product[..., 0], product[..., 1], product[..., 2] = b * z - c * y, c * x - a * z, a * y - b * x
-    return product
+    normal = np.empty(np.broadcast(first, second).shape)
+    normal[..., 0], normal[..., 1], normal[..., 2] = b * z - c * y, c * x - a * z, a * y - b * x
+    return normal
 
 
 def outer(first: Array, second: Array) -> Array:
@@ -43,6 +47,11 @@ def cross_matrix(vectors: Array) -> Array:
     matrices = np.zeros((*vectors.shape, 3))
     matrices[..., [2, 0, 1], [1, 2, 0]] = vectors
     return matrices - transposed(matrices)
+
+
+def axial(matrices: Array) -> Array:
+    """The vectors (..., 3) whose cross matrices are M - M'. Of the outer product b a', a × b."""
+    return matrices[..., [2, 0, 1], [1, 2, 0]] - matrices[..., [1, 2, 0], [2, 0, 1]]
 
 
 def index_batch(array: Array, index: Any, item_axes: int) -> Array:

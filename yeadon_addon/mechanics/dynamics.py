@@ -18,8 +18,8 @@ from .linkage import BASE, Linkage, Step
 from .spatial import Screw, cross_force, inertia_matrix, mass_properties, other_axes
 from .transform import Transform
 
-STANDARD_GRAVITY = 9.80665
-GRAVITY = (0.0, 0.0, -STANDARD_GRAVITY)
+EARTH_GRAVITY = 9.81  # as in Blender and MuJoCo, so that a motion replays there as it was found
+GRAVITY = (0.0, 0.0, -EARTH_GRAVITY)
 _BLOCK = 4000  # frames at a time, so that the work stays in the processor's cache
 
 

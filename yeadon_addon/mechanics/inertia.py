@@ -1,12 +1,13 @@
 """Mass, center of mass and inertia tensor of rigid bodies."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, dot, index_batch, outer, transposed
+from .arrays import Array, IntArray, dot, index_batch, outer, transposed
 from .transform import Transform
 
 _IDENTITY = np.eye(3)
@@ -66,6 +67,19 @@ class MassProperties:
         return moments, axes
 
 
+def concatenated(parts: Iterable[MassProperties]) -> MassProperties:
+    """Along their first batch axis."""
+    columns = zip(*((part.mass, part.com, part.inertia) for part in parts), strict=True)
+    return MassProperties(*map(np.concatenate, columns))
+
+
+def grouped(bodies: MassProperties, groups: IntArray, count: int) -> MassProperties:
+    """`bodies` (n) in one frame, joined into `count` bodies by their numbers in `groups` (n)."""
+    members = groups == np.arange(count)[:, None]
+    tensors = members[..., None, None] * bodies.inertia
+    return MassProperties(members * bodies.mass, bodies.com[None], tensors).combined()
+
+
 def point_masses(masses: Array, positions: Array) -> MassProperties:
     """Points (..., n) and (..., n, 3) joined into one body."""
     mass = np.asarray(masses.sum(axis=-1))
@@ -78,6 +92,15 @@ def point_masses(masses: Array, positions: Array) -> MassProperties:
 def inertia_from_spread(spread: Array) -> Array:
     """The inertia tensor from the second moments ∫rr' dm."""
     return spread.trace(axis1=-2, axis2=-1)[..., None, None] * _IDENTITY - spread
+
+
+def spread_from_inertia(inertia: Array) -> Array:
+    return inertia.trace(axis1=-2, axis2=-1)[..., None, None] / 2 * _IDENTITY - inertia
+
+
+def principal_spreads(moments: Array) -> Array:
+    """The second moments ∫x² dm along the principal axes, from the moments (..., 3) about them."""
+    return np.maximum(moments.sum(axis=-1, keepdims=True) / 2 - moments, 0.0)
 
 
 def _unit_mass_inertia(offset: Array) -> Array:

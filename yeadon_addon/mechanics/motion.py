@@ -8,6 +8,8 @@ from ..errors import YeadonError
 from .arrays import Array, IntArray
 from .transform import Transform
 
+MAX_FRAMES = 200_000
+
 
 @dataclass(frozen=True, eq=False)
 class Motion:

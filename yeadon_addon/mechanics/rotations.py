@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, cross_matrix, dot, multiply, outer, transposed
+from .arrays import Array, axial, cross_matrix, dot, multiply, outer, transposed
 
 _GIMBAL_LOCK = 1e-9
 
@@ -39,7 +39,7 @@ def to_quaternion(rotation: Array) -> Array:
     trace = np.trace(rotation, axis1=-2, axis2=-1)
     products = np.empty((*rotation.shape[:-2], 4, 4))
     products[..., 0, 0] = 1.0 + trace
-    products[..., 0, 1:] = products[..., 1:, 0] = _twice_sine_axis(rotation)
+    products[..., 0, 1:] = products[..., 1:, 0] = axial(rotation)
     products[..., 1:, 1:] = (
         rotation + transposed(rotation) + (1.0 - trace)[..., None, None] * np.eye(3)
     )
@@ -73,7 +73,7 @@ def to_rotation_vector(rotation: Array) -> Array:
 def nearest_angle(axis: Array, rotation: Array) -> Array:
     """The angle (...) of the turn about the unit vector `axis` that is closest to `rotation`."""
     twice_cosine = np.trace(rotation, axis1=-2, axis2=-1) - dot(axis, multiply(rotation, axis))
-    return np.arctan2(dot(axis, _twice_sine_axis(rotation)), twice_cosine)
+    return np.arctan2(dot(axis, axial(rotation)), twice_cosine)
 
 
 def sequence_angles(axes: Array, rotation: Array) -> Array:
@@ -98,7 +98,3 @@ def sequence_angles(axes: Array, rotation: Array) -> Array:
     )
     remainder = transposed(about_axis(first, first_angle) @ middle_turn) @ rotation
     return np.stack([first_angle, middle_angle, nearest_angle(last, remainder)], axis=-1)
-
-
-def _twice_sine_axis(rotation: Array) -> Array:
-    return (rotation - transposed(rotation))[..., [2, 0, 1], [1, 2, 0]]

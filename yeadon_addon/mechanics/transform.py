@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -62,3 +62,9 @@ class Transform:
     def inverse(self) -> "Transform":
         back = transposed(self.rotation)
         return Transform(back, -multiply(back, self.translation))
+
+
+def joined_frames(parts: Sequence[Transform], axis: Literal[0, -1] = 0) -> Transform:
+    """Concatenated along a batch axis: 0 for the first, or -1 for the last."""
+    rotations = np.concatenate([part.rotation for part in parts], axis and -3)
+    return Transform(rotations, np.concatenate([part.translation for part in parts], axis and -2))

@@ -1,5 +1,6 @@
 """An immutable tree of rigid links, joined by hinges in sequence, on a floating root."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -51,6 +52,11 @@ class Joint:
         """Of the middle one of three hinges, where all are at right angles; they lock 90° on."""
         first, middle, last = self.axes
         return float(np.arctan(-(first @ last) / (first @ np.cross(middle, last))))
+
+    def filled(self, spares: Sequence[Hinge]) -> "Joint":
+        """With hinges about x, y and z in turn: its own, or else those of the three `spares`."""
+        own = {int(np.abs(hinge.axis).argmax()): hinge for hinge in self.hinges}
+        return Joint(self.name, tuple(own.get(axis, spare) for axis, spare in enumerate(spares)))
 
     def rotation(self, angles: Array) -> Array:
         """The joint's turn (..., 3, 3) at `angles` (..., hinges)."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..body.anatomy import Anatomy
 from ..errors import Finding, Severity, YeadonError
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, Mask
 from ..mechanics.dynamics import GRAVITY
 from ..mechanics.motion import Motion
 from ..mechanics.transform import Transform
@@ -17,7 +17,6 @@ from .filtering import derivatives
 from .ground import Ground, ground_reaction
 from .joint_loads import JointLoads, joint_loads
 from .kinetics import Kinetics, center_of_mass, kinetics_at_rest, kinetics_of
-from .stretches import Mask
 from .verdicts import Judge, Verdict
 
 DEFAULT_FRICTION = 0.8

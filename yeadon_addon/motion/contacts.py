@@ -12,12 +12,12 @@ import numpy as np
 
 from ..body.anatomy import Anatomy
 from ..errors import YeadonError, suggestion
-from ..mechanics.arrays import Array
-from ..mechanics.dynamics import STANDARD_GRAVITY
+from ..mechanics.arrays import Array, Mask
+from ..mechanics.dynamics import EARTH_GRAVITY
 from ..mechanics.motion import Motion
 from .filtering import derivatives
 from .kinetics import center_of_mass
-from .stretches import Mask, stretches
+from .stretches import stretches
 
 # Lengths are in statures, and speeds in statures a second.
 FLOOR_REACH = 0.05  # how far from the floor a planted limb may be
@@ -62,7 +62,7 @@ def detect_contacts(
     anatomy: Anatomy,
     motion: Motion,
     floor: float | None = None,
-    gravity: float = STANDARD_GRAVITY,
+    gravity: float = EARTH_GRAVITY,
     overrides: Sequence[ContactOverride] = (),
 ) -> Contacts:
     """Without a `floor` height it is at zero, unless the body stands well below that."""

@@ -7,11 +7,10 @@ from math import hypot
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..mechanics.arrays import Array, cross
+from ..mechanics.arrays import Array, Mask, cross
 from .contacts import FLOOR_REACH, Contacts
 from .kinetics import Kinetics
 from .polygons import convex_hulls, load_shares, nearest_inside
-from .stretches import Mask
 
 _SOLE_GIVE = 0.03  # in statures: how much of a tilted sole still counts as on the floor
 _LEAST_LOAD = 0.1  # in body weights: with less, the zero-moment point is undefined

@@ -6,15 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from ..body.anatomy import Anatomy
-from ..body.options import SEGMENT_COUNTS
-from ..body.segments import segmentation
+from ..body.segments import FINEST_SEGMENTS
 from ..mechanics.arrays import Array, IntArray, cross, dot, multiply
 from ..mechanics.motion import Motion
 from .ground import Ground, at_height
 from .kinetics import Kinetics
 from .strength import torque_limits
 
-_SEGMENTS = {segment.name: segment for segment in segmentation(max(SEGMENT_COUNTS))}
+_SEGMENTS = {segment.name: segment for segment in FINEST_SEGMENTS}
 _UNRATED = {"pelvis", "fingers", "toes"}
 
 

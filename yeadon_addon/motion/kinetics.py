@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..mechanics.arrays import Array, cross, dot, transposed
-from ..mechanics.inertia import MassProperties
+from ..mechanics.arrays import Array, axial, cross, dot, transposed
+from ..mechanics.inertia import MassProperties, spread_from_inertia
 from ..mechanics.motion import Motion
 from .filtering import derivatives
 
@@ -60,10 +60,10 @@ def kinetics_of(inertias: MassProperties, motion: Motion, cutoff: float) -> Kine
     whole = placed.combined()
     velocities, accelerations = derivatives(placed.com, motion.rate, cutoff)
     axes_rates, axes_changes = derivatives(axes, motion.rate, cutoff)
-    spreads = inertias.moments.sum(axis=-1)[:, None, None] / 2 * np.eye(3) - inertias.inertia
+    spreads = spread_from_inertia(inertias.inertia)
     carried = spreads @ transposed(axes)
     arms = masses[:, None] * (placed.com - whole.com[:, None])
-    momenta = _axial(axes_rates @ carried) + cross(arms, velocities)
+    momenta = axial(axes_rates @ carried) + cross(arms, velocities)
     turning = np.einsum("flij,flij->f", axes_rates @ spreads, axes_rates)
     return Kinetics(
         mass=mass,
@@ -74,8 +74,8 @@ def kinetics_of(inertias: MassProperties, motion: Motion, cutoff: float) -> Kine
         kinetic_energy=(dot(velocities, velocities) @ masses + turning) / 2,
         link_coms=placed.com,
         link_forces=masses[:, None] * accelerations,
-        link_moments=_axial(axes_changes @ carried) + cross(arms, accelerations),
-        link_spins=_axial(axes_rates @ transposed(axes)) / 2,
+        link_moments=axial(axes_changes @ carried) + cross(arms, accelerations),
+        link_spins=axial(axes_rates @ transposed(axes)) / 2,
     )
 
 
@@ -95,8 +95,3 @@ def kinetics_at_rest(inertias: MassProperties, motion: Motion) -> Kinetics:
         link_moments=each,
         link_spins=each,
     )
-
-
-def _axial(products: Array) -> Array:
-    """The sum of a × b, given the sum of the outer products b a'."""
-    return products[..., [2, 0, 1], [1, 2, 0]] - products[..., [1, 2, 0], [2, 0, 1]]

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..mechanics.arrays import Array, dot, length, transposed
-from .stretches import Mask
+from ..mechanics.arrays import Array, Mask, dot, length, transposed
 
 _SAME_POINT = 1e-9
 _FIRST_HEADING = np.exp(1j)  # along no edge, so that wrapping starts at a true corner

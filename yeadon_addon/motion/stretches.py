@@ -1,11 +1,8 @@
 """Runs of consecutive frames."""
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
-Mask: TypeAlias = NDArray[np.bool_]
+from ..mechanics.arrays import Mask
 
 
 def stretches(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[slice]:

@@ -10,13 +10,13 @@ from enum import StrEnum
 
 import numpy as np
 
-from ..mechanics.arrays import Array, IntArray
+from ..mechanics.arrays import Array, IntArray, Mask
 from ..mechanics.motion import Motion
 from .contacts import Contacts
 from .ground import Ground
 from .joint_loads import JointLoads
 from .kinetics import Kinetics
-from .stretches import Mask, stretches
+from .stretches import stretches
 
 _SHORTEST = 0.08  # seconds; anything briefer is taken for noise
 _SHORTEST_TIPPING = 0.15

@@ -5,18 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import YeadonError
 from ..formats.analysis_table import analysis_rows
-from ..formats.output import write_file
+from ..formats.output import require_suffix, write_file
 from ..formats.tables import write_csv
 from ..mechanics.arrays import Array
 from ..motion.analysis import Analysis
 from ..motion.verdicts import OVERLOAD, joint_words
 from . import page
 from .page import Column, Html
-from .plots import Series, line_plot, spans_where
+from .plots import HALF_WIDTH, Series, line_plot, spans_where
 
-_HALF = 400, 230
 _AXIS_COLORS = "vermilion", "green", "blue"
 _SAGITTAL = {"hip": "hip_flexion", "knee": "knee_flexion", "ankle": "ankle_dorsiflexion"}
 _MARGIN_RANGE = -30.0, 20.0  # cm
@@ -24,12 +22,10 @@ _MARGIN_RANGE = -30.0, 20.0  # cm
 
 def write_analysis(path: Path, analysis: Analysis, name: str, frame_at_zero: int) -> None:
     """A table or a page, by the name's ending."""
-    if path.suffix.lower() == ".csv":
+    if require_suffix(path, ".csv", ".html") == ".csv":
         write_csv(path, analysis_rows(analysis, frame_at_zero))
-    elif path.suffix.lower() == ".html":
-        write_file(path, analysis_page(analysis, name))
     else:
-        raise YeadonError(f"Cannot write {path}: its name must end in .csv or .html.")
+        write_file(path, analysis_page(analysis, name))
 
 
 def analysis_page(analysis: Analysis, name: str) -> str:
@@ -164,7 +160,7 @@ def _plot(
     title: str,
     label: str,
     series: Sequence[Series],
-    size: tuple[int, int] = _HALF,
+    size: tuple[int, int] = HALF_WIDTH,
     y_range: tuple[float, float] | None = None,
 ) -> Html:
     frames = analysis.motion.frame_numbers

@@ -10,13 +10,14 @@ import numpy as np
 from ..body.body import Body
 from ..body.colors import SOLE_COLOR, segment_color
 from ..body.levels import opposite
+from ..body.marks import solid_ends
 from ..body.meshes import solid_vertices
 from ..body.pose import Pose
 from ..body.solids import SOLID_INDEX, SOLIDS
 from ..mechanics.arrays import Array
 from .labels import spread
 from .page import Html, element, number_text
-from .plots import css_color, legend, svg_points, swatch
+from .plots import INK, css_color, legend, svg_points, swatch
 
 # Everything is drawn in millimeters of paper, which A4 and Letter both have room for.
 _PAPER = np.array([180.0, 200.0])
@@ -24,7 +25,7 @@ _SCALES = [digit * 10.0**power for power in range(-1, 4) for digit in (1, 1.25, 
 _RULER, _MARGIN, _BELOW_FLOOR, _ABOVE = 11.0, 8.0, 14.0, 3.0
 _RULER_STEP = 7.0
 _FONT, _LABEL_GAP, _LABEL_WIDTH = 2.5, 2.5, 6.0
-_INK, _SUSPECT = "#1c2127", "#c2250c"
+_SUSPECT = "#c2250c"
 _OPACITY = 0.6
 _RESOLUTION = 48
 _ANGLES = np.linspace(0, 2 * np.pi, 180, endpoint=False) + 1e-3
@@ -145,22 +146,17 @@ def _project(body: Body, view: _View) -> _Projection:
         return points[..., [view.across, 2]] + (0.0, body.root_height)
 
     solid_frames, frames = body.solid_frames(view.pose), body.segment_frames(view.pose)
+    ends = flat(solid_ends(body, solid_frames))
     outlines: dict[int, Array] = {}
     levels: dict[str, Array] = {}
     for solid in (s for letter in view.parts for s in SOLIDS if s.part.letter == letter):
         index = SOLID_INDEX[solid.name]
         points = flat(solid_frames[index].apply(solid_vertices(body.sections, solid, _RESOLUTION)))
         outlines[index] = _hull(points)
-        # The vertices are rings from the lowest up; only the cranium has more than two.
-        upper = points[_RESOLUTION:] if len(points) == 2 * _RESOLUTION else points[-1:]
-        near, far = [points[:_RESOLUTION], upper][:: solid.part.direction]
+        near, far = ends[index]
         levels.setdefault(solid.proximal, near)
         levels[solid.part.level(solid.number)] = far
-    corners = np.array(np.meshgrid(*[(-1, 1)] * 3)).reshape(3, -1).T
-    soles = [
-        _hull(flat(frames[body.tree.index(s.segment)].apply(s.center + corners * s.half_size)))
-        for s in body.soles
-    ]
+    soles = [_hull(flat(frames[body.tree.index(s.segment)].apply(s.corners))) for s in body.soles]
     shown = np.unique(body.solid_segments[list(outlines)])
     centers = frames.apply(body.tree.inertias.com)[shown]
     whole = body.mass_properties(view.pose).com
@@ -188,7 +184,7 @@ def _figure(body: Body, projection: _Projection, paper: _Paper) -> Iterator[Html
             points=svg_points(paper.place(outline)),
             fill=css_color(segment_color(body.segments[body.solid_segments[index]])),
             fill_opacity=_OPACITY,
-            stroke=_INK,
+            stroke=INK,
             stroke_width=0.15,
             stroke_linejoin="round",
         )
@@ -217,7 +213,7 @@ def _level_labels(
         # Only the left foot shows its levels, so it stands in for the right.
         if not labels.side and name not in suspects and opposite(name) in suspects:
             name = opposite(name)
-        color = _SUSPECT if name in suspects else _INK
+        color = _SUSPECT if name in suspects else INK
         yield element("polyline", points=svg_points([end, spot]), stroke=color, stroke_width=0.12)
         x, y = spot + ((0.5 * labels.side, 0.35 * _FONT) if labels.side else (0, _FONT))
         yield _text(name + "!" * (name in suspects), x, y, anchor, color=color)
@@ -228,7 +224,7 @@ def _ruler(top: float, zoom: float, floor: float) -> Iterator[Html]:
     step = next(power * digit for digit in (1, 2, 5, 10) if power * digit * zoom >= _RULER_STEP)
     for count in range(ceil(top / step)):
         y = floor - count * step * zoom
-        color = "#e4e8ec" if count else _INK
+        color = "#e4e8ec" if count else INK
         line = svg_points([(_RULER - 2, y), (_PAPER[0], y)])
         yield element("polyline", points=line, stroke=color, stroke_width=0.2)
         yield _text(number_text(count * step, ".3g"), _RULER - 3, y + 0.35 * _FONT, "end")
@@ -244,21 +240,21 @@ def _legend(body: Body, has_suspects: bool) -> Html:
 
 
 def _dot(x: float, y: float, radius: float) -> Html:
-    return element("circle", cx=x, cy=y, r=radius, fill=_INK)
+    return element("circle", cx=x, cy=y, r=radius, fill=INK)
 
 
 def _target(x: float, y: float, radius: float) -> Html:
     """The usual mark of a center of mass: a circle with two black quarters."""
     return element(
         "g",
-        element("circle", r=1, fill="#fff", stroke=_INK, stroke_width=0.15),
-        element("path", d="M0 0H1A1 1 0 0 1 0 1V-1A1 1 0 0 0 -1 0Z", fill=_INK),
+        element("circle", r=1, fill="#fff", stroke=INK, stroke_width=0.15),
+        element("path", d="M0 0H1A1 1 0 0 1 0 1V-1A1 1 0 0 0 -1 0Z", fill=INK),
         transform=f"translate({x:.2f} {y:.2f}) scale({radius})",
     )
 
 
 def _text(
-    text: str, x: float, y: float, anchor: str, size: float = _FONT, color: str = _INK
+    text: str, x: float, y: float, anchor: str, size: float = _FONT, color: str = INK
 ) -> Html:
     return element(
         "text", text, x=x, y=y, text_anchor=anchor, font_size=size, style=f"fill:{color}"

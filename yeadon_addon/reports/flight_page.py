@@ -6,29 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import YeadonError
-from ..formats.output import write_file
+from ..formats.numbers import rounded
+from ..formats.output import require_suffix, write_file
 from ..formats.tables import write_csv
 from ..motion.flight.simulation import Flight
 from . import page
-from .plots import Series, line_plot
+from .plots import HALF_WIDTH, Series, line_plot
 
 SUFFIXES = ".csv", ".html"
 _COLUMNS = (
     *("frame", "time", "flight", "somersault", "tilt", "twist"),
     *(f"{name}_{axis}" for name in ("com", "h") for axis in "xyz"),
 )
-_DECIMALS = 9
 
 
 def write_flights(path: Path, flights: Sequence[Flight], name: str) -> None:
     """A table or a page, by the name's ending."""
-    if path.suffix.lower() == ".csv":
+    if require_suffix(path, *SUFFIXES) == ".csv":
         write_csv(path, _rows(flights))
-    elif path.suffix.lower() == ".html":
-        write_file(path, page.page(f"Flight: {name}", *map(_section, flights)))
     else:
-        raise YeadonError(f"Cannot write {path}: its name must end in .csv or .html.")
+        write_file(path, page.page(f"Flight: {name}", *map(_section, flights)))
 
 
 def _rows(flights: Sequence[Flight]) -> Iterator[Sequence[object]]:
@@ -36,14 +33,14 @@ def _rows(flights: Sequence[Flight]) -> Iterator[Sequence[object]]:
     for number, flight in enumerate(flights, start=1):
         momenta = np.broadcast_to(flight.launch.momentum, flight.com.shape)
         values = np.column_stack([flight.motion.times, flight.angles, flight.com, momenta])
-        rows = (values.round(_DECIMALS) + 0.0).tolist()
+        rows = rounded(values).tolist()
         for frame, (time, *rest) in zip(flight.motion.frame_numbers.tolist(), rows, strict=True):
             yield frame, time, number, *rest
 
 
 def _section(flight: Flight) -> page.Html:
     def plot(
-        title: str, unit: str, *series: Series, size: tuple[int, int] = (400, 220)
+        title: str, unit: str, *series: Series, size: tuple[int, int] = HALF_WIDTH
     ) -> page.Html:
         times = flight.motion.times
         return line_plot(times, series, title=title, x_label="Time, s", y_label=unit, size=size)

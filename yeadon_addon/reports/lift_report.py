@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import YeadonError
 from ..formats.lift_scene import lift_scene_files
 from ..formats.lift_table import lift_rows
-from ..formats.output import write_file, write_files
+from ..formats.output import require_suffix, write_file, write_files
 from ..formats.tables import write_csv
 from ..formats.text import FilePath
 from ..mechanics.arrays import Array
@@ -16,9 +15,8 @@ from ..motion.lifting.chain import JOINTS
 from ..motion.lifting.lift import Lift, LifterSamples, LiftSamples
 from .lift_strip import pose_strip
 from .page import Column, Html, key_figures, note, page, section, side_by_side, table
-from .plots import Series, line_plot
+from .plots import HALF_WIDTH, Series, line_plot
 
-_HALF_WIDTH = 400, 230
 _WRITERS: dict[str, Callable[[Lift, Path], object]] = {
     ".csv": lambda lift, path: write_csv(path, lift_rows(lift)),
     ".html": lambda lift, path: write_file(path, lift_page(lift)),
@@ -30,9 +28,7 @@ LIFT_SUFFIXES = tuple(_WRITERS)
 def write_lift(lift: Lift, path: FilePath) -> Path:
     """By the extension: the table (.csv), the report (.html) or the MJCF scene (.xml)."""
     target = Path(path)
-    if target.suffix.lower() not in _WRITERS:
-        raise YeadonError(f"The output {target} must end in {' or '.join(LIFT_SUFFIXES)}.")
-    _WRITERS[target.suffix.lower()](lift, target)
+    _WRITERS[require_suffix(target, *LIFT_SUFFIXES)](lift, target)
     return target
 
 
@@ -88,7 +84,7 @@ def _peak(values: Array) -> float:
 
 def _plot(times: Array, title: str, y_label: str, *series: Series) -> Html:
     return line_plot(
-        times, series, title=title, x_label="Time, s", y_label=y_label, size=_HALF_WIDTH
+        times, series, title=title, x_label="Time, s", y_label=y_label, size=HALF_WIDTH
     )
 
 

@@ -1,7 +1,6 @@
 """A strip of a lift's poses from the side, with the grasp and ground forces, as inline SVG."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +8,16 @@ import numpy as np
 from ..body.colors import SOLE_COLOR, Color, palette_color, segment_color
 from ..body.meshes import solid_vertices
 from ..body.solids import SOLIDS
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import CUBE_CORNERS, Array
 from ..motion.lifting.lift import Lift, LifterSamples
 from ..motion.polygons import convex_hulls
 from .page import Html, element
-from .plots import css_color, legend, svg_points, swatch
+from .plots import INK, css_color, legend, svg_points, swatch
 
 _POSES = 6
 _RESOLUTION = 16
-_CORNERS = np.array(list(product((-1, 1), repeat=3)))
 _TO_PAPER = np.array([100.0, -100.0])  # centimeters, with y down
 _MARGIN, _CAPTION = 12.0, 22.0
-_INK = "#1c2127"
 
 
 class ForceStyle(NamedTuple):
@@ -39,11 +36,11 @@ _Shape = tuple[Array, Color]  # outlines (poses, corners, 2) on the paper
 
 def pose_strip(lift: Lift) -> Html:
     samples = lift.at(np.linspace(0, lift.scenario.duration, _POSES))
-    box = samples.box_frames[:, None].apply(_CORNERS * lift.scenario.box.size / 2)
+    box = samples.box_frames[:, None].apply(CUBE_CORNERS * lift.scenario.box.size / 2)
     shapes = [(_outlines(box), palette_color("orange", 0.8))]
     if table := lift.scenario.table:
         center, size = table.block(lift.scenario.box)
-        corners = np.tile(center + _CORNERS * size / 2, (_POSES, 1, 1))
+        corners = np.tile(center + CUBE_CORNERS * size / 2, (_POSES, 1, 1))
         shapes.append((_outlines(corners), palette_color("gray")))
     shapes += [shape for lifter in samples.lifters for shape in _body_shapes(lifter)]
     points = np.vstack([outlines.reshape(-1, 2) for outlines, _ in shapes])
@@ -54,7 +51,7 @@ def pose_strip(lift: Lift) -> Html:
     for pose, time in enumerate(samples.times):
         x, y = np.multiply(divmod(pose, columns)[::-1], (width, height)) - low
         drawing = (
-            element("path", d=f"M{low[0] + _MARGIN / 2:.0f} 0h{width - _MARGIN:.0f}", stroke=_INK),
+            element("path", d=f"M{low[0] + _MARGIN / 2:.0f} 0h{width - _MARGIN:.0f}", stroke=INK),
             *(_polygon(outlines[pose], color) for outlines, color in shapes),
             *(a for lifter in samples.lifters for a in _arrows(lifter.force_arrows[pose])),
             _text(f"{time:.2f} s", low[0] + width / 2),
@@ -76,7 +73,7 @@ def _body_shapes(lifter: LifterSamples) -> Iterator[_Shape]:
     body, frames = lifter.member.lifter.body, lifter.link_frames()
     for sole in body.soles:
         foot = frames[:, body.tree.index(sole.segment), None]
-        yield _outlines(foot.apply(sole.center + _CORNERS * sole.half_size)), SOLE_COLOR
+        yield _outlines(foot.apply(sole.corners)), SOLE_COLOR
     placed = frames[:, body.solid_segments] @ body.solid_placements
     for letter in "sja":  # the right limbs lie exactly behind the left ones
         for index, solid in enumerate(SOLIDS):
@@ -93,7 +90,7 @@ def _outlines(points: Array) -> Array:
 
 def _polygon(outline: Array, color: Color) -> Html:
     fill = css_color(color)
-    return element("polygon", points=svg_points(outline), fill=fill, stroke=_INK, stroke_width=0.3)
+    return element("polygon", points=svg_points(outline), fill=fill, stroke=INK, stroke_width=0.3)
 
 
 def _arrows(arrows: Array) -> Iterator[Html]:

@@ -11,8 +11,11 @@ from numpy.typing import ArrayLike
 
 from ..body.colors import Color, palette_color
 from ..mechanics.arrays import Array
+from ..motion.stretches import stretches
 from .page import Html, element, number_text
 
+INK = "#1c2127"
+HALF_WIDTH = 400, 230  # the size of a plot inside `page.side_by_side`
 _LINE_COLORS = "blue", "vermilion", "green", "purple", "orange", "sky", "gray"
 _SPAN_COLORS = "sky", "orange", "green", "purple"
 _SPAN_OPACITY = 0.2
@@ -81,7 +84,7 @@ def line_plot(
 ) -> Html:
     """A figure with its title and legend. Labels carry their unit, as in `Force, N`.
 
-    `y_range` cuts off what lies outside it. Inside `page.side_by_side`, halve the width in `size`.
+    `y_range` cuts off what lies outside it.
     """
     width, height = size
     lines = [_points(x, one) for one in series]
@@ -127,10 +130,8 @@ def spans_where(x: ArrayLike, condition: ArrayLike, label: str = "") -> list[Spa
     """A span for each run of samples in which `condition` holds, reaching halfway to the next."""
     samples = np.asarray(x, dtype=float)
     edges = np.concatenate([samples[:1], (samples[1:] + samples[:-1]) / 2, samples[-1:]])
-    changes = np.flatnonzero(
-        np.diff(np.asarray(condition, dtype=bool), prepend=False, append=False)
-    )
-    return [Span(start, end, label) for start, end in edges[changes].reshape(-1, 2).tolist()]
+    runs = stretches(np.asarray(condition, dtype=bool))
+    return [Span(float(edges[run.start]), float(edges[run.stop]), label) for run in runs]
 
 
 def legend(keys: Sequence[tuple[Html, str]]) -> Html:
@@ -203,10 +204,9 @@ def _shade(span: Span, across: _Axis, up: _Axis, color: str) -> Html:
 
 
 def _path(xs: Array, ys: Array, width: int) -> str:
-    runs = np.flatnonzero(np.diff(np.isfinite(ys), prepend=False, append=False)).reshape(-1, 2)
     strokes = []
-    for start, end in runs:
-        points = np.column_stack([xs[start:end], ys[start:end]])
+    for run in stretches(np.isfinite(ys)):
+        points = np.column_stack([xs[run], ys[run]])
         if len(xs) > _SAMPLES_PER_PIXEL * width:
             points = _thinned(points)
         # The last step has no length, so that a lone sample shows as a dot.

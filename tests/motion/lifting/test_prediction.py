@@ -16,7 +16,7 @@ from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.solids import SOLIDS
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.sources import load_body
-from yeadon_addon.mechanics.dynamics import STANDARD_GRAVITY
+from yeadon_addon.mechanics.dynamics import EARTH_GRAVITY
 from yeadon_addon.motion.lifting import sqp
 from yeadon_addon.motion.lifting.chain import COUPLING, RANGES
 from yeadon_addon.motion.lifting.prediction import NODES_PER_SPAN, predict_lift
@@ -53,7 +53,7 @@ def test_hands_stay_on_the_handles_and_feet_in_place(name):
 def test_the_box_obeys_newton_and_euler(name):
     lift, samples = fine(name)
     box, step = lift.scenario.box, samples.times[1]
-    weight, com = box.mass * STANDARD_GRAVITY, samples.box_frames.apply((0, *box.center_of_mass))
+    weight, com = box.mass * EARTH_GRAVITY, samples.box_frames.apply((0, *box.center_of_mass))
     force = sum(lifter.grasp for lifter in samples.lifters) - (0, 0, weight)
     assert np.abs(box.mass * np.diff(com, 2, axis=0) / step**2 - force[1:-1]).max() < 0.002 * weight
     moment = sum(
@@ -139,7 +139,7 @@ def test_the_lower_back_carries_the_upper_body_and_the_grasp_at_rest():
     kinds = "thorax", "chest", "head", "upper_arm", "forearm", "hand"
     upper = body.mass_properties(parts=[s.name for s in body.segments if s.kind in kinds]).mass
     spine = lifter.link_frames()[0, body.tree.index("thorax")].rotation
-    _, backward, up = spine.T @ ((0, 0, upper * STANDARD_GRAVITY) + lifter.grasp[0])
+    _, backward, up = spine.T @ ((0, 0, upper * EARTH_GRAVITY) + lifter.grasp[0])
     assert (lifter.compression[0], lifter.shear[0]) == pytest.approx((up, backward))
 
 

@@ -11,7 +11,7 @@ from ...body.body import Body
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array, IntArray
 from ...mechanics.inertia import MassProperties
-from ...mechanics.transform import Transform
+from ...mechanics.transform import Transform, joined_frames
 from ...mechanics.tree import Tree
 from .. import keys
 from ..matrices import read_matrices, to_transform
@@ -55,10 +55,7 @@ class Figure:
         if not self.props:
             return links
         props = prop_frames(snapshots[..., -len(self.props) :, :, :], self.meters_per_unit)
-        return Transform(
-            np.concatenate([links.rotation, props.rotation], axis=-3),
-            np.concatenate([links.translation, props.translation], axis=-2),
-        )
+        return joined_frames([links, props], axis=-1)
 
     def link_frames(self) -> Transform:
         return self.frames_from(self.snapshot())

@@ -7,13 +7,12 @@ from bpy.types import Scene
 
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
-from ...mechanics.motion import Motion
+from ...mechanics.motion import MAX_FRAMES, Motion
 from ..jobs import Steps, finish
 from ..units import frame_rate
 from . import Figure
 from .economy import only_the_pose
 
-MAX_FRAMES = 200_000
 _FEW_FRAMES = 50
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
 
-from ...errors import YeadonError
-from ...formats.output import staged
+from ...formats.output import require_suffix, staged
 from .. import compat
 from .blend_files import quietly
 
@@ -67,8 +66,7 @@ def aim_camera(scene: Scene, direction: Direction) -> None:
 
 
 def render(scene: Scene, path: Path) -> None:
-    if path.suffix.lower() != ".png":
-        raise YeadonError(f"Pictures are PNG files, so {path.name} must end in .png.")
+    require_suffix(path, ".png")
     with staged(path.parent) as stage, quietly():
         # Blender reads "#" in a name as the frame number.
         scene.render.filepath = str(stage.resolve() / "picture.png")

@@ -12,7 +12,7 @@ from ...body.marks import level_rings, measurement_path
 from ...body.meshes import solid_mesh
 from ...body.solids import SOLIDS
 from ...mechanics.arrays import Array, transposed
-from ...mechanics.inertia import MassProperties
+from ...mechanics.inertia import MassProperties, grouped
 from ...mechanics.transform import Transform
 from .sketch import Paint, Sketch
 
@@ -72,11 +72,7 @@ def sketch_centers(sketch: Sketch, centers: Array, color: Paint = _WHITE, size: 
 
 def placed_segments(body: Body, frames: Transform) -> MassProperties:
     """Each segment's solids joined, wherever they lie."""
-    solids = body.solids.transformed(frames)
-    membership = np.eye(len(body.segments))[body.solid_segments].T
-    return MassProperties(
-        membership * solids.mass, solids.com[None], membership[..., None, None] * solids.inertia
-    ).combined()
+    return grouped(body.solids.transformed(frames), body.solid_segments, len(body.segments))
 
 
 @lru_cache(maxsize=8)

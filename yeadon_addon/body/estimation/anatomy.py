@@ -4,18 +4,14 @@
 """
 
 from collections.abc import Callable
-from itertools import groupby, pairwise
-from typing import TypeAlias
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...mechanics.arrays import Array
+from ...mechanics.arrays import Array, Mask
 from .. import stance
-from ..levels import COLUMNS, QUANTITIES
-from ..sections import STADIUM_WIDTHS, averaged_sides, sections
-
-Mask: TypeAlias = NDArray[np.bool_]
+from ..levels import COLUMNS, LENGTH_RUNS, QUANTITIES
+from ..sections import STADIUM_WIDTHS, TYPICAL_VALUES, averaged_sides, sections
 
 # Perimeter over width, with room to spare at both ends for rounding.
 _STADIUM_RATIOS = (2.1, 3.12)
@@ -26,12 +22,7 @@ _THINNEST = 0.1
 # Lengths stretch by no more than this share to reach a stature or an inseam.
 _STRETCH_LIMIT = 0.15
 
-_TYPICAL = np.array([quantity.typical for quantity in QUANTITIES.values()])
-_LENGTHS = [quantity for quantity in QUANTITIES.values() if quantity.kind == "L"]
-_RUNS = [
-    np.array([COLUMNS[quantity.name] for quantity in run])
-    for _, run in groupby(_LENGTHS, key=lambda q: (q.part, q.level > q.part.restart))
-]
+_RUNS = [np.array([COLUMNS[name] for name in run]) for run in LENGTH_RUNS]
 _IN_LEGS = np.array(
     [q.kind == "L" and q.part.letter in "jk" and q.level <= 5 for q in QUANTITIES.values()]
 )
@@ -52,7 +43,7 @@ def inseam_of(values: Array) -> Array:
 def make_body(
     values: Array, free: Mask, stature: Array | float | None = None, inseam: float | None = None
 ) -> None:
-    usual = _TYPICAL * np.median(values / _TYPICAL, axis=-1, keepdims=True)
+    usual = TYPICAL_VALUES * np.median(values / TYPICAL_VALUES, axis=-1, keepdims=True)
     np.copyto(values, np.clip(values, usual / _ODDEST, usual * _ODDEST), where=free)
     _make_stadia(values, free)
     _put_in_order(values, free)
@@ -83,8 +74,8 @@ def _clip_ratio(values: Array, free: Mask, top: int, base: int, low: float, high
 def _put_in_order(values: Array, free: Mask) -> None:
     """Free levels share out the room between given ones, in their predicted proportions."""
     for run in _RUNS:
-        lengths, usual = values[..., run], np.diff(_TYPICAL[run], prepend=0.0)
-        size = lengths[..., -1:] / _TYPICAL[run[-1]]
+        lengths, usual = values[..., run], np.diff(TYPICAL_VALUES[run], prepend=0.0)
+        size = lengths[..., -1:] / TYPICAL_VALUES[run[-1]]
         steps = np.maximum(np.diff(lengths, prepend=0.0), _THINNEST * size * usual)
         given = np.flatnonzero(~free[run])
         for near, far in pairwise([-1, *given]):

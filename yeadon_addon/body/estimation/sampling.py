@@ -8,6 +8,7 @@ from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ..levels import NAMES
 from ..measurements import Measurements, Sex
+from ..seeds import seeded
 from .anatomy import make_body
 from .population import SEXES, SIZE, population
 
@@ -22,9 +23,7 @@ def sample_measurements(sex: Sex | None, count: int, seed: int = 0) -> Iterator[
     """
     if not 1 <= count <= MAX_COUNT:
         raise YeadonError(f"The count is {count}; expected 1 to {MAX_COUNT:,}.")
-    if seed < 0:
-        raise YeadonError(f"The seed is {seed}; expected a whole number from 0 up.")
-    return _people(SEXES if sex is None else (sex,), count, np.random.default_rng(seed))
+    return _people(SEXES if sex is None else (sex,), count, seeded(seed))
 
 
 def _people(sexes: tuple[Sex, ...], count: int, rng: np.random.Generator) -> Iterator[Measurements]:

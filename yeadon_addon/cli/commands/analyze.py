@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...errors import YeadonError
+from ...formats.output import require_suffix
 from ...motion.analysis import DEFAULT_FRICTION, AnalysisSettings
 from ...motion.contacts import ContactOverride
 from ...reports.analysis_page import write_analysis
 from ..body_arguments import show_findings
 from ..character_arguments import add_character_arguments, figure_from
 from ..frame_ranges import frame_range
-from ..jobs import finish_with_progress
-from ..needs_blender import require_suffix
+from ..progress import finish_with_progress
 
 _NUMBERS = {
     "cutoff": ("HZ", "the low-pass filter's cut-off; 0 for none (default: chosen from the motion)"),

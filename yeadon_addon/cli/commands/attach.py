@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from ...formats.output import require_suffix
 from ..character_arguments import add_character_arguments, figure_from
-from ..needs_blender import require_suffix
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from ...formats.definition import Definition
+from ...formats.output import require_suffix
 from ..body_arguments import add_body_arguments, body_from
-from ..needs_blender import require_blender, require_suffix
+from ..needs_blender import require_blender
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -22,8 +22,7 @@ from ..body_arguments import (
     show_findings,
 )
 from ..frame_ranges import frame_range
-from ..jobs import finish_with_progress
-from ..progress import clear_progress
+from ..progress import clear_progress, finish_with_progress
 from ..subjects import BodySubjects
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from ...body.estimation import estimate
 from ...errors import YeadonError
 from ...formats.definition import Definition
 from ...formats.flight_examples import flight_examples, load_example
+from ...formats.output import require_suffix
 from ...formats.sources import load_body
 from ...motion.flight.examples import DEFAULT_BODY, Example, fly_example
 from ...motion.flight.simulation import Flight
@@ -16,8 +17,8 @@ from ...reports import flight_page
 from ..body_arguments import show_findings
 from ..character_arguments import add_character_arguments, figure_from
 from ..frame_ranges import frame_range
-from ..jobs import finish_with_progress
-from ..needs_blender import require_blender, require_suffix
+from ..needs_blender import require_blender
+from ..progress import finish_with_progress
 
 _CLIPS = ".blend", ".bvh", ".glb"
 _EXAMPLE_RATE = 60.0

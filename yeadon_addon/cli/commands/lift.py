@@ -4,11 +4,12 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from ...formats.output import require_suffix
 from ...formats.scenarios import load_scenario
 from ...motion.lifting.prediction import predict_lift
 from ...motion.lifting.scenario import Scenario
 from ...reports.lift_report import LIFT_SUFFIXES, summary_lines, write_lift
-from ..needs_blender import require_blender, require_suffix
+from ..needs_blender import require_blender
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

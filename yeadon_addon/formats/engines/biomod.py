@@ -9,11 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...mechanics.arrays import Array
+from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import sequence_angles
 from ...mechanics.transform import Transform
 from .conventions import Conventions, Turn
 from .description import Description
-from .joints import GRAVITY, frame_along
+from .joints import frame_along
 from .links import Link
 from .names import Target
 from .text import Files, number, numbers, obj_text
@@ -24,7 +25,7 @@ _UNLIMITED = (-1000, 1000)  # without a range, even a position is held within ±
 
 
 def write(description: Description, target: Target) -> Files:
-    blocks = ["version 4", f"gravity {numbers(-GRAVITY * description.up)}"]
+    blocks = ["version 4", f"gravity {numbers(-EARTH_GRAVITY * description.up)}"]
     meshes: Files = {}
     for link in description.links:
         mesh_file = f"{target.mesh_folder}/{link.name}.obj"

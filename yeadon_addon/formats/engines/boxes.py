@@ -7,7 +7,7 @@ import numpy as np
 
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array, IntArray, transposed
-from ...mechanics.inertia import MassProperties
+from ...mechanics.inertia import MassProperties, grouped, principal_spreads
 from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
 from ...mechanics.tree import Hinge, Joint, Tree
@@ -15,6 +15,7 @@ from .joints import centered_angles
 
 # Half of a range. Bullet's outer angles wrap at 180°, and its middle one locks at 90°.
 _WIDEST = np.radians((140.0, 85.0, 140.0))
+_LOCKED = tuple(Hinge("", axis, 0.0, 0.0) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
 _DECIMALS = 5  # of an angle that comes from single precision
 
 
@@ -58,8 +59,8 @@ class Boxes:
 def equivalent_box(inertia: MassProperties) -> tuple[Transform, Array]:
     """The frame and the edge lengths of the uniform box that has these mass properties."""
     moments, axes = inertia.principal_axes()
-    spread = moments.sum(axis=-1, keepdims=True) - 2 * moments
-    return Transform(axes, inertia.com), np.sqrt(6 * spread / inertia.mass[..., None])
+    edges = np.sqrt(12 * principal_spreads(moments) / inertia.mass[..., None])
+    return Transform(axes, inertia.com), edges
 
 
 def boxes_of(tree: Tree, frames: Transform, joints: Sequence[Joint | None]) -> Boxes:
@@ -72,11 +73,7 @@ def boxes_of(tree: Tree, frames: Transform, joints: Sequence[Joint | None]) -> B
     owners[heads] = range(len(heads))
     for link in np.setdiff1d(range(len(joints)), heads):
         owners[link] = owners[tree.parents[link]]
-    links = tree.inertias.transformed(frames)
-    members = owners == np.arange(len(heads))[:, None]
-    inertias = MassProperties(
-        members * links.mass, links.com[None], members[..., None, None] * links.inertia
-    ).combined()
+    inertias = grouped(tree.inertias.transformed(frames), owners, len(heads))
     placed, sizes = equivalent_box(inertias)
     in_boxes = placed[owners].inverse() @ frames
     turns = kinematics.rotations_between(tree, frames)
@@ -102,7 +99,7 @@ def boxes_of(tree: Tree, frames: Transform, joints: Sequence[Joint | None]) -> B
 
 def _box_joint(joint: Joint, turn: Array, in_parent: Transform, in_child: Transform) -> BoxJoint:
     """Zero lies where the axes are at right angles, and in the middle of the outer two's ranges."""
-    joint = _with_three_hinges(joint)
+    joint = joint if len(joint.hinges) == 3 else joint.filled(_LOCKED)
     first, middle, last = joint.axes
     angles = centered_angles(joint, turn).round(_DECIMALS)
     lower = np.minimum([hinge.lower for hinge in joint.hinges], angles)
@@ -118,12 +115,3 @@ def _box_joint(joint: Joint, turn: Array, in_parent: Transform, in_child: Transf
         in_child @ Transform.of(inner.T @ axes),
         *limits,
     )
-
-
-def _with_three_hinges(joint: Joint) -> Joint:
-    """In the order x, y, z, with the missing ones locked."""
-    if len(joint.hinges) == 3:
-        return joint
-    own = {int(np.abs(hinge.axis).argmax()): hinge for hinge in joint.hinges}
-    locked = (Hinge("", axis, 0.0, 0.0) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
-    return Joint(joint.name, tuple(own.get(index, spare) for index, spare in enumerate(locked)))

@@ -9,6 +9,7 @@ import numpy as np
 from ...body.body import Body
 from ...body.segments import Segment
 from ...mechanics.arrays import Array
+from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import to_rotation_vector
 from ...mechanics.tree import Hinge, Joint
 
@@ -32,14 +33,13 @@ _EFFORTS = {
     "foot": 0.15,
     "toes": 0.01,
 }
-GRAVITY = 9.81
 SPEED_LIMIT = 30.0  # rad/s, for the formats that insist on one
 _WIDEST_CONE = radians(170)
 
 
 def effort(body: Body, segment: Segment) -> float:
     """The torque limit, in N·m, of each axis of the joint that carries `segment`."""
-    torque = _EFFORTS.get(segment.kind, 0.0) * float(body.mass * body.stature) * GRAVITY
+    torque = _EFFORTS.get(segment.kind, 0.0) * float(body.mass * body.stature) * EARTH_GRAVITY
     return float(f"{torque:.3g}")
 
 

@@ -14,6 +14,7 @@ from ...mechanics.arrays import Array, transposed
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import from_quaternion, to_rotation_vector
 from ...mechanics.transform import Transform
+from ..numbers import rounded
 from .articulation import ROOT_POSITION, Articulation
 from .continuity import continuous_coordinates, turn_columns
 from .export import Export, plan_export
@@ -56,7 +57,7 @@ def plan_motion_export(
 
 
 def _table_text(names: tuple[str, ...], times: Array, values: Array, separator: str) -> str:
-    rows = np.column_stack([times, values]).round(9) + 0.0
+    rows = rounded(np.column_stack([times, values]))
     template = separator.join(["%.9f"] * rows.shape[1]) + "\n"
     return separator.join(["time", *names]) + "\n" + "".join(template % tuple(r) for r in rows)
 

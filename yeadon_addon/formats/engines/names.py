@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from zlib import crc32
 
-from ...body.options import SEGMENT_COUNTS
-from ...body.segments import segmentation
+from ...body.segments import FINEST_SEGMENTS
+from ..text import WINDOWS_DEVICES
 
 _FALLBACK = "human"
 _LONGEST = 48
-_TAKEN = {"world", "ground", "root"} | {s.name for s in segmentation(max(SEGMENT_COUNTS))}
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_TAKEN = {"world", "ground", "root"} | {s.name for s in FINEST_SEGMENTS}
+_DEVICE = re.compile(WINDOWS_DEVICES, re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def file_stem(name: str) -> str:
     stem = "_".join("".join(kept).split()).strip("-_") or _FALLBACK
     if len(stem) > _LONGEST:
         return f"{stem[:_LONGEST]}_{_checksum(stem)}"
-    return f"{stem}_" if _WINDOWS_DEVICES.fullmatch(stem) else stem
+    return f"{stem}_" if _DEVICE.fullmatch(stem) else stem
 
 
 def _checksum(text: str) -> str:

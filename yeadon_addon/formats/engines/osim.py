@@ -6,13 +6,14 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...mechanics.arrays import Array
+from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import sequence_angles
 from ...mechanics.transform import Transform
 from ...mechanics.tree import Hinge, Joint
 from .articulation import ROOT_POSITION
 from .conventions import Axes, Conventions, Turn
 from .description import Description
-from .joints import GRAVITY, joint_frame
+from .joints import joint_frame
 from .links import Link
 from .names import Target
 from .text import Files, add, add_values, document, mesh_files, obj_text
@@ -37,7 +38,9 @@ def write(description: Description, target: Target) -> Files:
 def _document(description: Description, target: Target) -> Element:
     root = Element("OpenSimDocument", Version="40000")
     model = add(root, "Model", name=target.model)
-    add_values(model, length_units="meters", force_units="N", gravity=-GRAVITY * description.up)
+    add_values(
+        model, length_units="meters", force_units="N", gravity=-EARTH_GRAVITY * description.up
+    )
     bodies, joints, forces, spheres = (
         add(add(model, kind, name=kind.lower()), "objects")
         for kind in ("BodySet", "JointSet", "ForceSet", "ContactGeometrySet")

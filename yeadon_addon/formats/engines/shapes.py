@@ -1,7 +1,6 @@
 """What is drawn and what collides, in link frames. Every shape is convex."""
 
 from dataclasses import dataclass
-from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -9,16 +8,14 @@ import numpy as np
 from ...body.body import Body
 from ...body.colors import Color
 from ...body.meshes import solid_mesh
-from ...body.options import SEGMENT_COUNTS
-from ...body.segments import Segment, segmentation
+from ...body.segments import FINEST_SEGMENTS, Segment
 from ...body.solids import SOLID_INDEX, solid_heights
-from ...mechanics.arrays import Array
+from ...mechanics.arrays import CUBE_CORNERS, Array
 from ...mechanics.inertia import MassProperties
 from ...mechanics.mesh import TriangleMesh
 from ...mechanics.transform import Transform
 
 _ROUND_PARTS = {"head", "upper_arm", "forearm", "thigh", "shank"}
-_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _BOX_FACES = np.array(
     [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 )
@@ -45,14 +42,14 @@ class Box:
 
     @property
     def corners(self) -> Array:
-        return self.center + _CORNERS * self.half_size
+        return self.center + CUBE_CORNERS * self.half_size
 
     @property
     def surface(self) -> TriangleMesh:
         return TriangleMesh(self.corners, _BOX_FACES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
 
     def lower_corners(self, up: Array) -> Array:
-        return self.corners[_CORNERS @ up < 0]
+        return self.corners[CUBE_CORNERS @ up < 0]
 
     def reach(self, directions: Array) -> Array:
         return directions @ self.center + np.abs(directions) @ self.half_size
@@ -98,7 +95,7 @@ def soles(body: Body, segment: Segment, to_link: Transform) -> tuple[Box, ...]:
 
 def primitives(body: Body, segment: Segment, to_link: Transform) -> tuple[Box | Capsule, ...]:
     """One for each part that the finest segmentation makes of `segment`."""
-    parts = (p for p in segmentation(max(SEGMENT_COUNTS)) if p.solids[0] in segment.solids)
+    parts = (p for p in FINEST_SEGMENTS if p.solids[0] in segment.solids)
     return tuple(_primitive(body, part, to_link) for part in parts)
 
 

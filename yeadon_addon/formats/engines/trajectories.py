@@ -11,6 +11,7 @@ from ...body.body import Body
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array, transposed
+from ...mechanics.motion import MAX_FRAMES
 from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
 from ...mechanics.transform import Transform
 from ..text import FilePath, quoted
@@ -21,7 +22,6 @@ from .options import CHOICES, ExportOptions
 from .table import FORMATS, Format, find_format
 from .trajectory_tables import TrajectoryTable, read_trajectory_table
 
-MAX_FRAMES = 200_000
 _UNIT_TOLERANCE = 0.1  # of a quaternion's length
 _IMPLAUSIBLE_ANGLE = 4 * np.pi
 _ROUNDING = 1e-3  # of a frame, for times that were saved with few digits

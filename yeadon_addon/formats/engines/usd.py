@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...mechanics.arrays import Array
+from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import to_quaternion
 from .conventions import Conventions
 from .description import Description
-from .joints import GRAVITY, cone_angle, frame_along
+from .joints import cone_angle, frame_along
 from .links import Link
 from .names import Target
 from .shapes import Box, Capsule, Mesh, Shape, linear_color
@@ -41,7 +42,7 @@ def write(description: Description, target: Target) -> Files:
     figure = _prim("Xform", target.model, contents, ["PhysicsArticulationRootAPI"])
     gravity = [
         f"vector3f physics:gravityDirection = {_tuple(-description.up)}",
-        f"float physics:gravityMagnitude = {GRAVITY}",
+        f"float physics:gravityMagnitude = {EARTH_GRAVITY}",
     ]
     scene = _prim("PhysicsScene", "PhysicsScene", gravity)
     return {target.file: f"{_HEADER.format(model=target.model)}{figure}\n{scene}\n"}

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from ...mechanics.arrays import Array, transposed
-from ...mechanics.inertia import MassProperties, inertia_from_spread
+from ...mechanics.arrays import Array, axial, transposed
+from ...mechanics.inertia import MassProperties, inertia_from_spread, principal_spreads
 from ...mechanics.motion import Motion
 from ...mechanics.transform import Transform
 from ..kinetics import center_of_mass
@@ -51,8 +51,7 @@ class Shape:
             (weights[steps - starts] @ nearby).reshape(len(steps), parts + 1, -1, 3)
             for weights in _lagrange_weights(size, parts)
         )
-        swept = self.rate * transposed(rates) @ arms
-        momentum = (swept - transposed(swept))[..., [2, 0, 1], [1, 2, 0]]
+        momentum = axial(self.rate * transposed(rates) @ arms)
         return inertia_from_spread(transposed(arms) @ arms), momentum
 
     def placed(self, rotations: Array, com: Array) -> Transform:
@@ -66,8 +65,7 @@ def shape_of(inertias: MassProperties, motion: Motion) -> Shape:
     body = Transform(orthonormal(motion.links.rotation[:, 0]), com).inverse()[:, None]
     links = body @ motion.links
     moments, axes = np.linalg.eigh(inertias.inertia)
-    spreads = np.maximum(moments.sum(axis=-1, keepdims=True) / 2 - moments, 0)
-    own = transposed(links.rotation @ (axes * np.sqrt(spreads)[:, None]))
+    own = transposed(links.rotation @ (axes * np.sqrt(principal_spreads(moments))[:, None]))
     offsets = np.sqrt(inertias.mass)[:, None] * links.apply(inertias.com)
     return Shape(links, np.hstack([offsets, own.reshape(len(motion), -1, 3)]), motion.rate)
 

@@ -14,7 +14,7 @@ from ...body.sections import SECTIONS
 from ...errors import YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array
-from ...mechanics.dynamics import STANDARD_GRAVITY
+from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
 from ..strength import torque_limits
@@ -98,7 +98,7 @@ class Chain:
     def __init__(self, body: Body, strength: float, palms_in: bool) -> None:
         self.body = body
         self.hand_spread = hand_spread(body)
-        self.weight = STANDARD_GRAVITY * float(body.mass)
+        self.weight = EARTH_GRAVITY * float(body.mass)
         held = {"elbow_pronation": pi / 2} if palms_in else {}
         self._grip = Pose({f"{name}_{side}": a for name, a in held.items() for side in "lr"})
         frames = body.segment_frames(self._grip)
@@ -142,13 +142,13 @@ class Chain:
         """
         spin, spin_up = rates @ _LINK_TURNS, changes @ _LINK_TURNS
         swing = (1j * spin_up - spin * spin) * turns  # the turns' second derivative
-        lift = 1j * STANDARD_GRAVITY
+        lift = 1j * EARTH_GRAVITY
         carried = swing @ self._second_moments + lift * self._first_moments[1:].conjugate()
         carried += force * self.hand[0, 1:].conjugate()
         net = (cross(turns, carried) + spin_up * self._inertias) @ _BEYOND + moment
 
         ground = swing @ self._first_moments[1:, None] + 1j * self.weight + force
-        feet_moment = STANDARD_GRAVITY * self._first_moments[0].real
+        feet_moment = EARTH_GRAVITY * self._first_moments[0].real
         ground_moment = net[0] - self._joints[0].imag * ground.real + feet_moment
         lumbar = swing @ self._upper_moments[1:, None] + lift * self._upper_mass + force
         return Loads(net * _SIGNS, ground, ground_moment, lumbar)

@@ -7,13 +7,13 @@ import bpy
 from bpy.types import Scene
 
 from ....errors import YeadonError
+from ....mechanics.dynamics import EARTH_GRAVITY
 from ... import keys
 from ...jobs import Steps
 from ...units import frame_rate, meters_per_unit
 
 # A light hand on a heavy trunk needs far more than Blender's 10 steps a frame and 10 iterations.
 _STEPS_PER_SECOND, _ITERATIONS = 2400, 50
-_DEFAULT_GRAVITY = 9.81
 _SETTINGS = "enabled", "substeps_per_frame", "solver_iterations"
 _CACHE_SETTINGS = "frame_start", "frame_end"
 _COLLECTIONS = {"collection": "RigidBodyWorld", "constraints": "RigidBodyConstraints"}
@@ -102,5 +102,5 @@ def free_bake(scene: Scene) -> None:
 def _add_world(scene: Scene) -> None:
     bpy.ops.rigidbody.world_add()
     # Blender leaves gravity at 9.81 units when the unit scale changes.
-    if isclose(scene.gravity.length, _DEFAULT_GRAVITY, rel_tol=1e-3):
+    if isclose(scene.gravity.length, EARTH_GRAVITY, rel_tol=1e-3):
         scene.rigidbody_world.effector_weights.gravity = 1 / meters_per_unit(scene)

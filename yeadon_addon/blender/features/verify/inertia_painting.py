@@ -4,7 +4,7 @@ import numpy as np
 
 from ....body.colors import palette_color
 from ....mechanics.arrays import Array, transposed
-from ....mechanics.inertia import MassProperties
+from ....mechanics.inertia import MassProperties, principal_spreads
 from ...sketching.bodies import sketch_centers
 from ...sketching.sketch import Sketch
 
@@ -56,7 +56,7 @@ def equivalent_ellipsoids(bodies: MassProperties) -> tuple[Array, Array]:
     They are those of the uniform ellipsoid with the same mass and inertia.
     """
     moments, axes = bodies.principal_axes()
-    spreads = np.maximum(moments.sum(axis=1, keepdims=True) / 2 - moments, 0.0)
+    spreads = principal_spreads(moments)
     return moments, transposed(axes) * np.sqrt(5 * spreads / bodies.mass[:, None])[..., None]
 
 
