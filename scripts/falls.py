@@ -16,6 +16,8 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
+from cameras import aim_camera  # noqa: E402
+
 import yeadon_addon  # noqa: E402
 from support.animating import boxes_in  # noqa: E402
 from support.blender import solids_of, world_mesh  # noqa: E402
@@ -62,7 +64,7 @@ def draw(rig, frames, name):
     floor.data.materials.append(plain_material("Floor", (0.72, 0.72, 0.72)))
     path = ROOT / "docs" / "images" / name
     with studio.studio([*copies, floor], (1100, 340)) as scene:
-        studio.aim_camera(scene, _VIEW)
+        aim_camera(scene, _VIEW)
         studio.render(scene, path)
     Image.open(path).quantize(128).save(path, optimize=True)
 

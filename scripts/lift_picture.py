@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import numpy as np
+from cameras import aim_camera
 from PIL import Image
 
 from yeadon_addon.blender.headless import studio
@@ -26,7 +27,7 @@ def pictures(preset: str, folder: Path) -> list[Image.Image]:
     scene = animated_scene(predict_lift(load_scenario(preset))).scene
     found = []
     with studio.studio(scene.objects, CELL) as stage:
-        studio.aim_camera(stage, VIEW)
+        aim_camera(stage, VIEW)
         stage.camera.location = CENTER + 3 * np.divide(VIEW, np.linalg.norm(VIEW))
         stage.camera.data.ortho_scale = FIELD
         for frame in np.interp(SHARES, (0, 1), (scene.frame_start, scene.frame_end)):

@@ -37,6 +37,11 @@ class Operator(bpy.types.Operator):
             return self.refuse(error)
         return {"FINISHED"}
 
+    def browse(self, context: Context) -> set[Any]:
+        """For `invoke`: opens the file browser, which then runs the operator."""
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
     def refuse(self, error: YeadonError) -> set[Any]:
         self.report({"ERROR"}, str(error))
         return {"CANCELLED"}
@@ -89,5 +94,4 @@ class ReportOperator(FigureOperator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         name = bpy.path.clean_name(self.armature(context).name)
         self.filepath = self.filepath or f"{name}_{self.file_title}.html"
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)

@@ -59,6 +59,24 @@ def draw_message(
         column.label(text=line, icon="BLANK1" if number else _ICONS[severity], translate=False)
 
 
+def with_labels_beside(layout: UILayout) -> UILayout:
+    """A column whose fields have their labels on the left, as in the Properties editor."""
+    column = layout.column()
+    column.use_property_split, column.use_property_decorate = True, False
+    return column
+
+
+def table_column(layout: UILayout, *titles: str) -> UILayout:
+    """For `draw_row`: a column of close rows, under a dim row of any `titles`."""
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    if titles:
+        heading = column.row()
+        heading.active = False
+        draw_row(heading, *titles)
+    return column
+
+
 def draw_row(layout: UILayout, label: str, *cells: str) -> None:
     """A row of a table: a label, then right-aligned cells of equal width."""
     split = layout.split(factor=0.5 if len(cells) < 3 else 0.36, align=True)

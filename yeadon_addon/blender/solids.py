@@ -8,7 +8,6 @@ import bpy
 import numpy as np
 from bpy.types import Material, Mesh, Object
 from mathutils import Matrix
-from numpy.typing import NDArray
 
 from ..body.body import Body
 from ..body.colors import segment_color
@@ -18,6 +17,7 @@ from ..body.solids import SOLIDS, Solid
 from ..mechanics.arrays import Array
 from ..mechanics.transform import Transform
 from . import keys, naming
+from .bulk import read_column
 from .followers import follow, make_data_own, new_follower, tagged_children
 from .materials import plain_material
 from .matrices import to_matrices
@@ -60,7 +60,7 @@ def _shape(target: Object, solid: Solid, vertices: Array, resolution: int) -> No
     faces = solid_faces(solid, resolution)
     wanted = vertices.astype(np.float32).ravel()
     same_topology = len(mesh.vertices) == len(vertices) and _has_faces(mesh, solid, resolution)
-    if same_topology and np.array_equal(_coordinates(mesh), wanted):
+    if same_topology and np.array_equal(read_column(mesh.vertices, "co", 3).ravel(), wanted):
         return
     make_data_own(target)
     mesh = cast(Mesh, target.data)
@@ -73,15 +73,8 @@ def _shape(target: Object, solid: Solid, vertices: Array, resolution: int) -> No
     mesh.update()
 
 
-def _coordinates(mesh: Mesh) -> NDArray[np.float32]:
-    coordinates = np.empty(3 * len(mesh.vertices), dtype=np.float32)
-    mesh.vertices.foreach_get("co", coordinates)
-    return coordinates
-
-
 def _has_faces(mesh: Mesh, solid: Solid, resolution: int) -> bool:
-    corners = np.empty(len(mesh.loops), dtype=np.int32)
-    mesh.loops.foreach_get("vertex_index", corners)
+    corners = read_column(mesh.loops, "vertex_index", dtype=np.int32)
     return corners.tobytes() == _face_corners(solid, resolution)
 
 

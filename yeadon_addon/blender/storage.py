@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from ..errors import YeadonError
 from ..formats.definition import Definition, definition_text, parse_definition
@@ -27,6 +27,19 @@ def check_version(armature: Object) -> None:
             f"{armature.name} was saved in format {version} by a newer Yeadon Rig, and this one "
             f"reads up to {keys.FORMAT_VERSION}. It is left untouched: update the add-on."
         )
+
+
+def check_local(*blocks: ID) -> None:
+    """Of an object, and of any of its data that is to change too."""
+    if any(block.library for block in blocks):
+        raise YeadonError(
+            f"{blocks[0].name} is linked from another file: change it there, or make it local."
+        )
+
+
+def check_no_draft(armature: Object) -> None:
+    if armature.get(keys.DRAFT):
+        raise YeadonError("Correct or discard the invalid edits first.")
 
 
 def stored_definition(armature: Object) -> Definition:

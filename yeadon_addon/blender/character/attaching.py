@@ -95,10 +95,7 @@ def attach(context: Context, armature: Object, measured: Measured) -> list[Findi
 def check_attachable(armature: Object) -> None:
     if is_generated(armature):
         raise YeadonError(f"{armature.name} is a generated rig, which has its body already.")
-    if armature.library or armature.data.library:
-        raise YeadonError(
-            f"{armature.name} is linked from another file: attach there, or make it local."
-        )
+    storage.check_local(armature, armature.data)
 
 
 def update(context: Context, armature: Object, definition: Definition) -> None:

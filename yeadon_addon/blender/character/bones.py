@@ -8,7 +8,8 @@ from bpy.types import Object, Scene
 from ...character.skeleton import Skeleton
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
-from ..matrices import read_matrices, to_transform
+from ..bulk import read_column, read_matrices
+from ..matrices import to_transform
 from ..units import meters_per_unit
 
 _UNEVEN_SCALE = 1e-3
@@ -34,13 +35,10 @@ def read_skeleton(armature: Object, unit: float) -> Skeleton:
     """In the armature's axes, with its own units taken as `unit` meters."""
     bones: Any = armature.data.bones  # Blender lists each parent before its children
     numbers = {name: number for number, name in enumerate(bones.keys())}
-    tails, deform = np.empty(3 * len(bones), dtype=np.float32), np.empty(len(bones), dtype=bool)
-    bones.foreach_get("tail_local", tails)
-    bones.foreach_get("use_deform", deform)
     return Skeleton(
         names=tuple(numbers),
         parents=tuple(numbers[bone.parent.name] if bone.parent else -1 for bone in bones),
         frames=to_transform(read_matrices(bones, "matrix_local"), unit),
-        tails=tails.reshape(-1, 3).astype(float) * unit,
-        deform=deform,
+        tails=read_column(bones, "tail_local", 3).astype(float) * unit,
+        deform=read_column(bones, "use_deform", dtype=bool).ravel(),
     )

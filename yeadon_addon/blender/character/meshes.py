@@ -14,6 +14,7 @@ from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ...mechanics.mesh import TriangleMesh
 from .. import keys
+from ..bulk import read_column
 from ..selection import is_generated
 
 MAX_TRIANGLES = 10_000_000
@@ -83,10 +84,11 @@ def triangle_mesh(mesh: Mesh, matrix: Array) -> TriangleMesh:
             f"{mesh.name} has {len(mesh.loop_triangles):,} triangles; the limit is "
             f"{MAX_TRIANGLES:,}. Lower its subdivision in the viewport."
         )
-    vertices = _column(mesh.vertices, "co", np.float32, 3) @ matrix[:3, :3].T + matrix[:3, 3]
+    vertices = read_column(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
     if not np.isfinite(vertices).all():
         raise YeadonError(f"{mesh.name} has vertices whose coordinates are not finite numbers.")
-    return TriangleMesh(vertices, _column(mesh.loop_triangles, "vertices", np.int32, 3).astype(int))
+    corners = read_column(mesh.loop_triangles, "vertices", 3, np.int32)
+    return TriangleMesh(vertices, corners.astype(int))
 
 
 @contextmanager
@@ -135,7 +137,7 @@ def _piece(
 ) -> Skin:
     with temporary_mesh(evaluated) as mesh:
         surface = triangle_mesh(mesh, to_skeleton @ np.array(evaluated.matrix_world))
-        materials = _column(mesh.loop_triangles, "material_index", np.int32, 1).ravel()
+        materials = read_column(mesh.loop_triangles, "material_index", dtype=np.int32).ravel()
         rows = [(v.index, g.group, g.weight) for v in mesh.vertices for g in v.groups]
     table = np.array(rows).reshape(-1, 3)
     table = table[table[:, 1] < len(original.vertex_groups)]
@@ -158,9 +160,3 @@ def _piece(
         TriangleMesh(surface.vertices, surface.triangles[kept]),
         Weights(vertices[moves], bones[moves], values[moves]),
     )
-
-
-def _column(collection: Any, attribute: str, dtype: type, width: int) -> Any:
-    flat: Any = np.empty(len(collection) * width, dtype=dtype)
-    collection.foreach_get(attribute, flat)
-    return flat.reshape(-1, width)

@@ -15,6 +15,7 @@ from ...character.placement import Placement, place
 from ...errors import YeadonError
 from ...formats.attachment import Attachment, parse_attachment
 from .. import keys
+from ..bulk import read_column
 from ..figure import Figure
 from ..storage import stored_definition
 from ..units import meters_per_unit
@@ -59,8 +60,6 @@ def stored_attachment(armature: Object) -> Attachment:
 
 def placement_of(armature: Object, scene: Scene, body: Body) -> Placement:
     bones: Any = armature.data.bones
-    matrices = np.empty(16 * len(bones), dtype=np.float32)
-    bones.foreach_get("matrix_local", matrices)
     return _placement(
         _State(
             armature,
@@ -69,7 +68,7 @@ def placement_of(armature: Object, scene: Scene, body: Body) -> Placement:
             # A turning object's scale wavers in single precision.
             float(f"{bone_unit(armature, scene):.6g}"),
             tuple(bones.keys()),
-            crc32(matrices.tobytes()),
+            crc32(read_column(bones, "matrix_local", 16).tobytes()),
         )
     )
 

@@ -14,7 +14,8 @@ from ...mechanics.inertia import MassProperties
 from ...mechanics.transform import Transform, joined_frames
 from ...mechanics.tree import Tree
 from .. import keys
-from ..matrices import read_matrices, to_transform
+from ..bulk import read_matrices
+from ..matrices import to_transform
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from ..character import attaching
 from ..character.reading import figure as character_figure
 from ..rig import build, reading
 from ..selection import active_armature
-from ..storage import check_version
+from ..storage import check_local, check_version
 from . import Figure
 from .props import add_props
 
@@ -44,8 +44,7 @@ def active_figure(context: Context) -> Figure:
 def update_figure(context: Context, armature: Object, definition: Definition) -> None:
     """Give the armature the body of `definition`, or raise and change nothing."""
     kind = _kind(armature)
-    if armature.library or armature.data.library:
-        raise YeadonError(f"{armature.name} is linked from another file: edit it there.")
+    check_local(armature, armature.data)
     kind.update(context, armature, definition)
 
 

@@ -9,8 +9,9 @@ from bpy.types import Action, Context, PoseBone
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics.motion import Motion
 from .. import compat
+from ..bulk import read_column
 from ..rig.limits import CONSTRAINT_NAME
-from ..storage import stored_definition
+from ..storage import check_local, stored_definition
 from . import Figure
 from .baking import bake_motion, write_curves, write_rotations
 from .kinds import update_figure
@@ -22,8 +23,7 @@ _FAITHFUL = 0.001  # m, at a joint or a meter from it
 def check_posable(figure: Figure) -> None:
     """A control rig's bones hang from its controls, and its skin needs more than our bones."""
     armature, bones = figure.armature, _bones(figure)
-    if armature.library:
-        raise YeadonError(f"{armature.name} is linked from another file: edit it there.")
+    check_local(armature)
     for bone, parent in zip(bones[1:], figure.tree.parents[1:], strict=False):
         if bones[parent] not in bone.parent_recursive:
             raise YeadonError(
@@ -82,9 +82,7 @@ def _copy_keys(source: Any, target: Any) -> None:
     kinds = dict.fromkeys(("interpolation", "handle_left_type", "handle_right_type"), (1, np.int32))
     places = dict.fromkeys(("co", "handle_left", "handle_right"), (2, np.float32))
     for field, (width, dtype) in (kinds | places).items():
-        values = np.empty(width * len(source), dtype=dtype)
-        source.foreach_get(field, values)
-        target.foreach_set(field, values)
+        target.foreach_set(field, read_column(source, field, width, dtype).ravel())
 
 
 def _bones(figure: Figure) -> list[PoseBone]:

@@ -17,10 +17,11 @@ from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
 from ...mechanics.mesh import TriangleMesh
 from .. import keys
+from ..bulk import read_column
 from ..character.meshes import temporary_mesh, triangle_mesh
 from ..character.setups import measured_meshes
 from ..selection import props_of
-from ..storage import BONE_PROPERTIES
+from ..storage import BONE_PROPERTIES, check_local
 from . import Figure, prop_frames, prop_matrix
 
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT"}
@@ -132,8 +133,7 @@ def _is_body(candidate: Object, armature: Object) -> bool:
 def _check_prop(prop: Object) -> None:
     if prop.type == "ARMATURE" or _is_ours(prop):
         raise YeadonError(f"{prop.name} is part of a rig, so it cannot be a prop.")
-    if prop.library:
-        raise YeadonError(f"{prop.name} is linked from another file: make it local first.")
+    check_local(prop)
 
 
 def _inertia(prop: Object, meters_per_unit: float) -> MassProperties:
@@ -150,12 +150,9 @@ def _shape(prop: Object, meters_per_unit: float) -> _Shape:
     stretch = prop_frames(matrix, 1.0).rotation.T @ matrix[:3, :3] * meters_per_unit
     # Rounded, since a turning object's scale wavers in single precision.
     digits = 5 - int(np.floor(np.log10(np.abs(stretch).max() or 1.0)))
-    data: Any = prop.data
-    positions = np.empty(3 * len(data.vertices) if prop.type == "MESH" else 0, dtype=np.float32)
-    if len(positions):
-        data.vertices.foreach_get("co", positions)
+    positions = read_column(prop.data.vertices, "co", 3).tobytes() if prop.type == "MESH" else b""
     bounds = () if prop.find_armature() else tuple(np.ravel(prop.bound_box))
-    return _Shape(prop, tuple(stretch.round(digits).ravel()), bounds, crc32(positions.tobytes()))
+    return _Shape(prop, tuple(stretch.round(digits).ravel()), bounds, crc32(positions))
 
 
 @lru_cache(maxsize=256)

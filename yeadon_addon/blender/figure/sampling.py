@@ -12,6 +12,7 @@ from ..jobs import Steps, finish
 from ..units import frame_rate
 from . import Figure
 from .economy import only_the_pose
+from .timeline import keeping_frame
 
 _FEW_FRAMES = 50
 
@@ -27,20 +28,16 @@ def sampling_steps(
 def snapshot_steps(
     figure: Figure, scene: Scene, first: int, last: int, every: int = 1
 ) -> Steps[Array]:
-    """The scene returns to its frame, even on cancelling."""
     count = every * (last - first) + 1
     if not 1 <= count <= MAX_FRAMES:
         raise YeadonError(f"Frames {first} to {last} must be 1 to {MAX_FRAMES:,} frames.")
-    present = scene.frame_current, scene.frame_subframe
     snapshots = np.empty((count, *figure.snapshot().shape))
-    try:
-        with only_the_pose(figure, scene) if count > _FEW_FRAMES else nullcontext():
-            for index in range(count):
-                scene.frame_set(first + index // every, subframe=index % every / every)
-                snapshots[index] = figure.snapshot()
-                yield index / count
-    finally:
-        scene.frame_set(present[0], subframe=present[1])
+    economy = only_the_pose(figure, scene) if count > _FEW_FRAMES else nullcontext()
+    with keeping_frame(scene), economy:
+        for index in range(count):
+            scene.frame_set(first + index // every, subframe=index % every / every)
+            snapshots[index] = figure.snapshot()
+            yield index / count
     return snapshots
 
 

@@ -17,6 +17,7 @@ from ...formats.text import read_text
 from ...mechanics.arrays import Array
 from ...mechanics.motion import check_rate
 from .. import compat
+from ..bulk import read_column
 from ..units import frame_rate
 from .blend_files import main_armature, new_blend, open_blend, quietly
 
@@ -160,9 +161,7 @@ def _sampling_rate(times: Array, default: float) -> float:
 
 
 def _points(curve: FCurve, attribute: str) -> Array:
-    flat = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
-    curve.keyframe_points.foreach_get(attribute, flat)
-    return flat.reshape(-1, 2).astype(float)
+    return read_column(curve.keyframe_points, attribute, 2).astype(float)
 
 
 def _retime(curve: FCurve, first: float, stretch: float) -> None:

@@ -10,11 +10,11 @@ from ...formats.definition import Definition
 from ...motion.flight.repair import BLEND_SECONDS
 from ...motion.flight.simulation import Flight
 from .. import register
-from ..features.analysis.running import animated_frames
 from ..features.flight.examples import add_performer
 from ..features.flight.keying import bake_steps
 from ..features.flight.planning import Plan, plan_repair
 from ..figure import Figure
+from ..figure.timeline import animated_frames
 from ..jobs import Steps
 from .blend_files import new_blend
 from .character_files import set_frame_rate

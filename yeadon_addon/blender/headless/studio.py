@@ -6,17 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Object, Scene
-from mathutils import Vector
 
 from ...formats.output import require_suffix, staged
 from .. import compat
 from .blend_files import quietly
 
-Direction = tuple[float, float, float]  # from the figure toward the camera
-
-_MARGIN = 1.1
 _SAMPLES = 24
 
 
@@ -40,29 +35,6 @@ def studio(objects: Iterable[Object], size: tuple[int, int]) -> Iterator[Scene]:
         yield scene
     finally:
         bpy.data.batch_remove([lens, light, camera, sun, scene.world, scene])
-
-
-def aim_camera(scene: Scene, direction: Direction) -> None:
-    """Look at everything in the scene from `direction`, filling the picture."""
-    scene.view_layers[0].update()
-    corners = np.array(
-        [
-            member.matrix_world @ Vector(corner)
-            for member in scene.objects
-            if member.type in {"MESH", "CURVE", "FONT"} and not member.hide_render
-            for corner in member.bound_box
-        ]
-    )
-    turn = Vector(direction).to_track_quat("Z", "Y")
-    axes = np.array(turn.to_matrix())
-    low, high = (corners @ axes).min(axis=0), (corners @ axes).max(axis=0)
-    extent = float(np.linalg.norm(high - low))
-    pixels = np.array([scene.render.resolution_x, scene.render.resolution_y])
-    camera = scene.camera
-    camera.rotation_euler = turn.to_euler()
-    camera.location = axes @ ((low + high) / 2 + (0, 0, extent))
-    camera.data.ortho_scale = _MARGIN * ((high - low)[:2] / pixels).max() * pixels.max()
-    camera.data.clip_start, camera.data.clip_end = extent / 100, 3 * extent
 
 
 def render(scene: Scene, path: Path) -> None:

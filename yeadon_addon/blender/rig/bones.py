@@ -13,8 +13,9 @@ from ...mechanics.arrays import Array
 from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
 from .. import keys
+from ..bulk import read_matrices
 from ..followers import make_data_own
-from ..matrices import read_matrices, to_matrices, to_transform
+from ..matrices import to_matrices, to_transform
 from ..modes import editing_bones
 from ..naming import bone_name
 

@@ -48,11 +48,12 @@ def run(options: argparse.Namespace) -> None:
 
     from ...blender import register
     from ...blender.features.analysis import running
+    from ...blender.figure.timeline import animated_frames, first_frame
     from ...blender.headless.blend_files import present_scene
 
     register()  # a .blend may have settings saved in it
     scene, armature = present_scene(), figure.armature
-    whole, frames = running.animated_frames(armature, scene), running.chosen_frames(armature, scene)
+    whole, frames = animated_frames(armature, scene), running.chosen_frames(armature, scene)
     if options.frames is not None:
         frames = frame_range(options.frames, whole)
     settings = _with_numbers(running.settings_of(armature, scene), options)
@@ -61,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     settings = replace(settings, contacts=(*settings.contacts, *overrides))
     analysis = finish_with_progress(running.analysis_steps(figure, scene, frames, settings))
     show_findings(analysis.findings)
-    start = running.first_frame(armature, scene)
+    start = first_frame(armature, scene)
     write_analysis(options.output, analysis, Path(options.character).name, start)
     print(*analysis.verdicts, analysis.summary, sep="\n")
 

@@ -135,8 +135,8 @@ def _export_blend(options: argparse.Namespace, pose: Pose | None) -> None:
 def _export_motion(
     options: argparse.Namespace, figure: "Figure", path: Path, start: Pose | Transform | None
 ) -> Export:
-    from ...blender.features.analysis.running import animated_frames
     from ...blender.features.export.motions import motion_export_steps
+    from ...blender.figure.timeline import animated_frames
     from ...blender.headless.blend_files import present_scene
 
     scene = present_scene()

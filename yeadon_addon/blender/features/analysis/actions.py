@@ -4,15 +4,16 @@ from pathlib import Path
 from zlib import crc32
 
 import bpy
-import numpy as np
 from bpy.types import ID, Action, Context, Object
 
 from ....errors import YeadonError
 from ....motion.analysis import Analysis
 from ....reports.analysis_page import write_analysis
+from ...bulk import read_column
 from ...compat import action_curves
 from ...figure import Figure
 from ...figure.kinds import active_figure, figure_of
+from ...figure.timeline import first_frame
 from ...jobs import Steps
 from . import curves, results, running
 from .properties import fields_of
@@ -47,7 +48,7 @@ def export(context: Context, armature: Object, path: str) -> None:
         result.edited = True  # a script can edit keys and change the frame before we are told
     if result is None or is_stale(context, armature, result):
         raise YeadonError(f"The analysis of {armature.name} is stale: press Analyze first.")
-    start = running.first_frame(armature, context.scene)
+    start = first_frame(armature, context.scene)
     write_analysis(Path(path), result.analysis, armature.name, start)
 
 
@@ -65,7 +66,5 @@ def _checksum(session_ids: frozenset[int]) -> int:
     total = 0
     for action in (action for action in bpy.data.actions if action.session_uid in session_ids):
         for curve in action_curves(action):
-            keys = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
-            curve.keyframe_points.foreach_get("co", keys)
-            total = crc32(keys.tobytes(), total)
+            total = crc32(read_column(curve.keyframe_points, "co", 2).tobytes(), total)
     return total

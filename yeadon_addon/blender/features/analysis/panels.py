@@ -6,7 +6,7 @@ from bpy.types import Context, UILayout
 
 from ....errors import Severity
 from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message
+from ...panels import FigurePanel, draw_message, with_labels_beside
 from ...selection import active_armature
 from .properties import SHOWN, fields_of
 from .results import result_of
@@ -66,19 +66,16 @@ class YEADON_PT_analysis_settings(FigurePanel):
     bl_parent_id = "YEADON_PT_analysis"
 
     def draw(self, context: Context) -> None:
-        layout, fields = self.layout, fields_of(active_armature(context))
-        layout.use_property_split = True
-        layout.use_property_decorate = False
+        layout, fields = with_labels_beside(self.layout), fields_of(active_armature(context))
         _draw_optional(layout, fields, "Frames", "use_frames", "frame_start", "frame_end")
         _draw_optional(layout, fields, "Filter, Hz", "use_cutoff", "cutoff")
         _draw_optional(layout, fields, "Floor", "use_floor", "floor")
         _draw_optional(layout, fields, "Gravity", "use_gravity", "gravity")
         layout.prop(fields, "friction")
         layout.prop(fields, "strength")
-        layout.use_property_split = False
         for index, contact in enumerate(fields.contacts):
-            _draw_contact(layout.box().column(align=True), index, contact)
-        layout.operator("yeadon.add_contact", icon="ADD")
+            _draw_contact(self.layout.box().column(align=True), index, contact)
+        self.layout.operator("yeadon.add_contact", icon="ADD")
 
 
 def paint_overlay(context: Context, sketch: "Sketch") -> None:

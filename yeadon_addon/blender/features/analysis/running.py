@@ -1,8 +1,5 @@
 """Runs the analysis of a figure, for the panel and the command line alike."""
 
-from math import ceil, floor
-from typing import Any
-
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -13,9 +10,9 @@ from ....motion.clip_checks import stands_still
 from ....motion.contacts import ContactOverride
 from ...figure import Figure
 from ...figure.sampling import sampling_steps
+from ...figure.timeline import animated_frames, animation_state
 from ...jobs import Steps
-from ...keys import RAGDOLL
-from ...units import as_typed, frame_rate, meters_per_unit
+from ...units import as_typed, meters_per_unit
 from .properties import fields_of
 from .results import Result
 
@@ -36,20 +33,6 @@ def settings_of(armature: Object, scene: Scene) -> AnalysisSettings:
             for row in fields.contacts
         ),
     )
-
-
-def animated_frames(armature: Object, scene: Scene) -> tuple[int, int]:
-    """Those of its action, or the scene's if strips, a ragdoll, a parent or constraints move it."""
-    animation = armature.animation_data
-    if animation is None or animation.action is None or _strips(armature) or armature.get(RAGDOLL):
-        return scene.frame_start, scene.frame_end
-    first, last = animation.action.frame_range[:]
-    return ceil(round(first, 3)), floor(round(last, 3))
-
-
-def first_frame(armature: Object, scene: Scene) -> int:
-    """The file's, at which time is zero."""
-    return min(scene.frame_start, animated_frames(armature, scene)[0])
 
 
 def chosen_frames(armature: Object, scene: Scene) -> tuple[int, int]:
@@ -74,16 +57,8 @@ def analysis_steps(
 
 def inputs_of(figure: Figure, scene: Scene) -> object:
     """All that an analysis rests on and that is cheap to compare."""
-    armature, animation = figure.armature, figure.armature.animation_data
-    return (
-        settings_of(armature, scene),
-        chosen_frames(armature, scene),
-        frame_rate(scene),
-        figure.bones,
-        figure.tree.inertias.mass.round(6).tolist(),
-        animation and animation.action and animation.action.session_uid,
-        [(s.frame_start, s.frame_end, s.action_frame_start, s.scale) for s in _strips(armature)],
-    )
+    choices = settings_of(figure.armature, scene), chosen_frames(figure.armature, scene)
+    return choices, animation_state(figure, scene)
 
 
 def is_stale(result: Result, figure: Figure, scene: Scene, links: Transform) -> bool:
@@ -100,9 +75,3 @@ def is_stale(result: Result, figure: Figure, scene: Scene, links: Transform) -> 
 def frame_index(analysis: Analysis, scene: Scene) -> int | None:
     index = scene.frame_current - analysis.motion.first_frame
     return index if 0 <= index < len(analysis.motion) else None
-
-
-def _strips(armature: Object) -> list[Any]:
-    animation = armature.animation_data
-    tracks = animation.nla_tracks if animation and animation.use_nla else ()
-    return [strip for track in tracks if not track.mute for strip in track.strips if not strip.mute]

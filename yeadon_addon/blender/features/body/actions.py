@@ -18,7 +18,7 @@ from ...figure.kinds import active_figure, update_figure
 from ...rig.build import create_rig
 from ...rig.posing import current_pose, set_pose_on_floor
 from ...selection import active_armature, is_generated
-from ...storage import edited_definition, stored_definition
+from ...storage import check_no_draft, edited_definition, stored_definition
 from ...units import as_typed
 
 
@@ -63,8 +63,7 @@ def apply_scale(context: Context, armature: Object) -> None:
     factor = as_typed(armature.scale[0])
     if factor <= 0 or not np.allclose(armature.scale[:], factor, rtol=1e-5):
         raise YeadonError("Only a positive scale that is equal on all axes can resize a body.")
-    if armature.get(keys.DRAFT):
-        raise YeadonError("Correct or discard the invalid edits first.")
+    check_no_draft(armature)
     definition = stored_definition(armature)
     depth = definition.options.sole_depth
     resized = replace(

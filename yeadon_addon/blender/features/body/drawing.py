@@ -10,7 +10,7 @@ from ....errors import Finding, Severity, YeadonError
 from ... import keys
 from ...figure.kinds import figure_of
 from ...naming import bone_name
-from ...panels import draw_message, draw_row, readable_armature
+from ...panels import draw_message, draw_row, readable_armature, table_column, with_labels_beside
 from ...rig.reading import is_scaled, missing_solids
 from ...selection import is_generated
 from ...storage import stored_definition
@@ -39,8 +39,7 @@ def draw_options(layout: UILayout, context: Context) -> None:
     if armature is None:
         return
     fields = fields_of(armature)
-    layout.use_property_split = True
-    layout.use_property_decorate = False
+    layout = with_labels_beside(layout)
     layout.row().prop(fields, "segments", expand=True)
     layout.prop(fields, "densities")
     if fields.densities == OWN_DENSITIES:
@@ -62,12 +61,8 @@ def draw_segments(layout: UILayout, context: Context) -> None:
     if armature is None:
         return
     body = stored_definition(armature).body
-    column = layout.column(align=True)
-    column.scale_y = 0.85
     unit = shown_unit(context.scene)
-    heading = column.row()
-    heading.active = False
-    draw_row(heading, "Segment", "kg", "Share", unit.symbol)
+    column = table_column(layout, "Segment", "kg", "Share", unit.symbol)
     masses = body.tree.inertias.mass
     for segment, mass, length in zip(body.segments, masses, body.segment_lengths, strict=True):
         name = bone_name(segment)

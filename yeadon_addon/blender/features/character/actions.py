@@ -22,13 +22,13 @@ from ...character.reading import stored_attachment
 from ...character.rings import shape_rings, with_moved_rings
 from ...character.transfer import transfer_steps
 from ...figure.kinds import figure_of
+from ...figure.timeline import animated_frames
 from ...followers import tagged_children
 from ...jobs import Steps
 from ...selection import has_body, select_only
 from ...storage import stored_definition
 from ..analysis import results
 from ..analysis.curves import remove_curves
-from ..analysis.running import animated_frames
 from ..flight import previews
 
 

@@ -14,7 +14,7 @@ from ...character.meshes import character_meshes, likely_extras
 from ...character.reading import stored_attachment
 from ...character.setups import stored_setup
 from ...followers import tagged_children
-from ...panels import draw_message
+from ...panels import draw_message, with_labels_beside
 from ...selection import has_body
 from .properties import CHAIN_FIELDS, field_name
 
@@ -28,8 +28,7 @@ _GROUPS = {
 
 def draw_character(layout: UILayout, context: Context, armature: Object) -> None:
     settings = context.window_manager.operator_properties_last("yeadon.attach")
-    column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
+    column = with_labels_beside(layout)
     for name in "sex", "stature", "mass":
         column.prop(settings, name)
     row = layout.row(align=True)

@@ -17,7 +17,7 @@ from ....errors import Finding, Severity, YeadonError
 from ....formats.definition import parse_definition
 from ... import keys
 from ...figure.kinds import update_figure
-from ...storage import check_version, edited_definition
+from ...storage import check_no_draft, check_version, edited_definition
 
 _SAME_LENGTH = 1e-4
 
@@ -52,8 +52,7 @@ def knowledge(armature: Object) -> Knowledge:
 
 def reestimate(armature: Object, **changes: Any) -> None:
     """With these fields of its `Knowledge` replaced. Raises, and changes nothing, if it cannot."""
-    if armature.get(keys.DRAFT):
-        raise YeadonError("Correct or discard the invalid edits first.")
+    check_no_draft(armature)
     _apply(armature, replace(knowledge(armature), **changes))
 
 

@@ -9,8 +9,7 @@ from bpy.types import Context, Object
 from ....errors import Finding, YeadonError, suggestion
 from ....formats import sources, user_presets
 from ....formats.measurements import write_measurements
-from ... import keys
-from ...storage import stored_definition
+from ...storage import check_no_draft, stored_definition
 from ..body import actions
 
 _FOLDERS = {"BODY": "bodies", "POSE": "poses"}
@@ -44,8 +43,7 @@ def save(context: Context, armature: Object, kind: str, name: str, overwrite: bo
     path = user_presets.new_preset_path(_FOLDERS[kind], name, overwrite=overwrite)
     if kind == "POSE":
         return actions.save_pose(context, str(path))
-    if armature.get(keys.DRAFT):
-        raise YeadonError("Correct or discard the invalid edits first.")
+    check_no_draft(armature)
     return write_measurements(
         replace(stored_definition(armature).measurements, name=path.stem), path
     )

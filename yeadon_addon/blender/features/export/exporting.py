@@ -12,8 +12,8 @@ from ....formats.engines.table import EXTENSIONS, FORMATS, extension_format
 from ...figure.kinds import active_figure
 from ...figure.props import body_with_props
 from ...figure.segments import segment_frames
+from ...figure.timeline import animated_frames
 from ...jobs import finish
-from ..analysis.running import animated_frames
 from .motions import motion_export_steps
 
 _AUTO = "AUTO"

@@ -7,6 +7,7 @@ from bpy.types import Context, Event
 
 from ...lazy import LazyModule
 from ...operators import FigureOperator, chosen_path
+from ...panels import with_labels_beside
 
 if TYPE_CHECKING:
     from . import exporting
@@ -76,17 +77,16 @@ class YEADON_OT_export_model(FigureOperator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         self.filter_glob = exporting.FILE_FILTER
         self.filepath = exporting.suggested_path(self.filepath, self.armature(context), self.format)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def check(self, context: Context) -> bool:
         before, self.filepath = self.filepath, exporting.with_extension(self.filepath, self.format)
         return self.filepath != before
 
     def draw(self, context: Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        column = with_labels_beside(self.layout)
         for name in "format", *exporting.options_of(self.format), "use_current_pose", "use_motion":
-            self.layout.prop(self, name)
+            column.prop(self, name)
 
     def run(self, context: Context) -> None:
         options = exporting.export_options(self.format, self.colliders, self.base, self.joints)

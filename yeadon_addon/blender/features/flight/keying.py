@@ -19,8 +19,10 @@ from ... import compat
 from ...figure import Figure
 from ...figure.baking import use_action, write_curves, write_rotations
 from ...figure.sampling import sample_motion
+from ...figure.timeline import keeping_frame
 from ...jobs import Steps
 from ...matrices import to_matrices, to_transform
+from ...storage import check_local
 from .handles import Handle, Owner, handles_of
 from .planning import Plan
 
@@ -67,8 +69,7 @@ def _channels(
     """Each handle's own matrix (frames, handles, 4, 4), as it is and as it has to be."""
     scene, unit, count = context.scene, figure.meters_per_unit, len(plan.motion)
     old, new = np.empty((2, count, len(handles), 4, 4))
-    present = scene.frame_current, scene.frame_subframe
-    try:
+    with keeping_frame(scene):
         for index, frame in enumerate(plan.motion.frame_numbers.tolist()):
             scene.frame_set(frame)
             old[index] = new[index] = [handle.owner.matrix_basis for handle in handles]
@@ -79,8 +80,6 @@ def _channels(
                 moves = to_matrices(plan.motion.links[index] @ animated.inverse(), unit)
                 new[index] = _placed(context, handles, moves, unit)
             yield index / count
-    finally:
-        scene.frame_set(present[0], subframe=present[1])
     return old, new
 
 
@@ -167,9 +166,9 @@ def _restore(owner: Owner, pose: dict[str, tuple[float, ...]]) -> None:
 def _own_action(target: Object, undo: ExitStack) -> Action:
     """A copy of the target's action, or an empty one; not yet assigned."""
     animation = target.animation_data
-    if target.library or (animation and animation.use_tweak_mode):
-        reason = "is linked from another file" if target.library else "is in NLA tweak mode"
-        raise YeadonError(f"{target.name} {reason}, so it cannot take a new action.")
+    check_local(target)
+    if animation and animation.use_tweak_mode:
+        raise YeadonError(f"{target.name} is in NLA tweak mode, so it cannot take a new action.")
     original = animation.action if animation else None
     action = compat.copy_own_action(target) if original else bpy.data.actions.new("")
     action.name, action.use_fake_user = f"{(original or target).name} flight", False

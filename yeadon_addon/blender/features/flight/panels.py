@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.types import Context, Menu, UILayout
 
 from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message, draw_row, readable_armature
+from ...panels import FigurePanel, draw_message, draw_row, readable_armature, with_labels_beside
 from ...selection import active_armature
 from .previews import plan_of
 from .properties import fields_of
@@ -42,8 +42,7 @@ class YEADON_PT_flight(FigurePanel):
             return
         fields = fields_of(armature)
         layout.row().prop(fields, "mode", expand=True)
-        settings = layout.column()
-        settings.use_property_split, settings.use_property_decorate = True, False
+        settings = with_labels_beside(layout)
         (_draw_repair if fields.mode == "REPAIR" else _draw_simulation)(settings, fields)
         row = layout.row(align=True)
         row.operator("yeadon.preview_flight", icon="ONIONSKIN_ON")

@@ -21,9 +21,10 @@ from ....motion.kinetics import center_of_mass
 from ... import compat
 from ...figure import Figure
 from ...figure.sampling import sampling_steps
+from ...figure.timeline import animated_frames, animation_state
 from ...jobs import Steps
 from ...units import frame_rate
-from ..analysis.running import animated_frames, settings_of
+from ..analysis.running import settings_of
 
 _DENSE = 0.9  # keys a frame
 
@@ -51,14 +52,7 @@ class Plan:
 
 
 def inputs_of(figure: Figure, scene: Scene) -> object:
-    animation = figure.armature.animation_data
-    return (
-        settings_of(figure.armature, scene).gravity,
-        frame_rate(scene),
-        figure.bones,
-        figure.tree.inertias.mass.round(6).tolist(),
-        animation and animation.action and animation.action.session_uid,
-    )
+    return settings_of(figure.armature, scene).gravity, animation_state(figure, scene)
 
 
 def plan_repair(

@@ -45,8 +45,7 @@ class YEADON_OT_load_lift(Operator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         if self.preset:
             return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def run(self, context: Context) -> None:
         staging.load(context, self.preset or chosen_path(self))
@@ -98,8 +97,7 @@ class YEADON_OT_export_lift(Operator):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         self.filepath = "lift" + _SUFFIXES[self.format]
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def run(self, context: Context) -> None:
         path = chosen_path(self)

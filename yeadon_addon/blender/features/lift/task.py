@@ -19,7 +19,7 @@ from ....motion.lifting.scenario import Scenario
 from ...figure import Figure
 from ...figure.kinds import figure_of
 from ...selection import has_body, is_generated
-from ...storage import stored_definition
+from ...storage import check_local, stored_definition
 from ...units import as_typed, meters_per_unit
 from .properties import settings_of
 
@@ -93,8 +93,7 @@ def _present(scene: Scene, chosen: Object | None, role: str) -> Object:
 
 def _movable(scene: Scene, chosen: Object | None, role: str) -> Object:
     found = _present(scene, chosen, role)
-    if found.library:
-        raise YeadonError(f"{found.name} is linked from another file, so it cannot be animated.")
+    check_local(found)
     return found
 
 

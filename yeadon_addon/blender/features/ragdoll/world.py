@@ -9,6 +9,7 @@ from bpy.types import Scene
 from ....errors import YeadonError
 from ....mechanics.dynamics import EARTH_GRAVITY
 from ... import keys
+from ...figure.timeline import keeping_frame
 from ...jobs import Steps
 from ...units import frame_rate, meters_per_unit
 
@@ -82,15 +83,12 @@ def simulation_steps(scene: Scene) -> Steps[None]:
     cache = scene.rigidbody_world.point_cache
     cache.frame_end = max(cache.frame_end, scene.frame_end)  # which also empties it
     frames = range(cache.frame_start, scene.frame_end + 1)
-    present = scene.frame_current, scene.frame_subframe
-    try:
+    with keeping_frame(scene):
         for index, frame in enumerate(frames):
             scene.frame_set(frame)
             yield index / len(frames)
         with bpy.context.temp_override(point_cache=cache):
             bpy.ops.ptcache.bake_from_cache()
-    finally:
-        scene.frame_set(present[0], subframe=present[1])
 
 
 def free_bake(scene: Scene) -> None:

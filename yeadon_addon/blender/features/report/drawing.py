@@ -11,7 +11,7 @@ from ....body.de_leva import compare_with_de_leva
 from ....body.levels import QUANTITIES
 from ....body.uncertainty import Influence, Interval, Uncertainty
 from ...naming import bone_name
-from ...panels import draw_message, draw_row, readable_armature
+from ...panels import draw_message, draw_row, readable_armature, table_column
 from ...storage import stored_definition
 from ...units import shown_unit
 from . import intervals
@@ -26,7 +26,7 @@ def draw_mass(layout: UILayout, context: Context) -> None:
     if (body := _body(layout, context)) is None:
         return
     mass = MassComparison(float(body.unscaled_mass), body.measurements.mass)
-    column = _table(layout)
+    column = table_column(layout)
     draw_row(column, "Model's mass", f"{mass.model:.2f} kg")
     draw_row(column, "Weighed", "Not given" if mass.weighed is None else f"{mass.weighed:.2f} kg")
     if mass.error is not None:
@@ -53,7 +53,7 @@ def draw_de_leva(layout: UILayout, context: Context) -> None:
         return
     settings = settings_of(context.scene)
     layout.prop(settings, "proportion", text="")
-    column = _table(layout, "Per cent", "This", "Women", "Men")
+    column = table_column(layout, "Per cent", "This", "Women", "Men")
     digits = ".2f" if settings.proportion == "MASS" else ".1f"
     for row in _de_leva(body):
         sources = row.model, row.published["female"], row.published["male"]
@@ -70,16 +70,6 @@ def _body(layout: UILayout, context: Context) -> Body | None:
     return None if armature is None else stored_definition(armature).body
 
 
-def _table(layout: UILayout, *titles: str) -> UILayout:
-    column = layout.column(align=True)
-    column.scale_y = 0.85
-    if titles:
-        heading = column.row()
-        heading.active = False
-        draw_row(heading, *titles)
-    return column
-
-
 def _draw_intervals(
     layout: UILayout, context: Context, body: Body, found: Uncertainty | None
 ) -> None:
@@ -92,7 +82,7 @@ def _draw_intervals(
         "IZZ": ("kg·m²", lambda u: u.moments[:, 2], "{:#.3g}".format),
     }
     unit, pick, text = choices[settings_of(context.scene).interval]
-    column = _table(layout, f"95%, {unit}", "From", "To")
+    column = table_column(layout, f"95%, {unit}", "From", "To")
     interval = pick(found) if found else None
     for row, name in enumerate([*map(bone_name, body.segments), "Whole body"]):
         bounds = map(text, (interval.low[row], interval.high[row])) if interval else ("...", "...")
@@ -100,7 +90,7 @@ def _draw_intervals(
 
 
 def _draw_influences(layout: UILayout, influences: list[Influence] | None) -> None:
-    column = _table(layout, "Matter most", "Share")
+    column = table_column(layout, "Matter most", "Share")
     for rank in range(_MOST_INFLUENTIAL):
         if influences and influences[rank].share:
             name, share = influences[rank].name, influences[rank].share

@@ -59,8 +59,7 @@ class YEADON_OT_export_tables(FigureOperator):
     )
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def run(self, context: Context) -> None:
         armature = self.armature(context)

@@ -1,56 +1,8 @@
 """Imports an engine's trajectory as an action, from File > Import."""
 
-from typing import TYPE_CHECKING, Any
-
 import bpy
-from bpy.props import EnumProperty, StringProperty
-from bpy.types import Context, Event, Menu
 
-from ...lazy import LazyModule
-from ...operators import FigureOperator, chosen_path
+from . import operators
 
-if TYPE_CHECKING:
-    from . import importing
-else:
-    importing = LazyModule(".importing", __package__)
-
-
-def _format_items(_operator: Any, _context: Context | None) -> Any:
-    return importing.FORMAT_ITEMS
-
-
-class YEADON_OT_import_motion(FigureOperator):
-    """Animate the active rig with an engine's trajectory of its exported model"""
-
-    bl_idname = "yeadon.import_motion"
-    bl_label = "Import Motion"
-
-    filepath: StringProperty(
-        name="File Path", description="A table of the model's coordinates", subtype="FILE_PATH"
-    )
-    filter_glob: StringProperty(default="*.csv;*.tsv;*.txt;*.xlsx;*.mot;*.sto", options={"HIDDEN"})
-    format: EnumProperty(
-        name="Model",
-        description="The format of the model that moved, which sets the axes and joints",
-        items=_format_items,
-        options={"SKIP_SAVE"},
-    )
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def draw(self, context: Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        self.layout.prop(self, "format")
-
-    def run(self, context: Context) -> None:
-        self.report_findings(importing.import_motion(context, chosen_path(self), self.format))
-
-
-def draw_import_item(menu: Menu, context: Context) -> None:
-    menu.layout.operator("yeadon.import_motion", text="Yeadon Motion (.csv/.mot)")
-
-
-CLASSES = (YEADON_OT_import_motion,)
-MENU_ITEMS = ((bpy.types.TOPBAR_MT_file_import, draw_import_item),)
+CLASSES = operators.CLASSES
+MENU_ITEMS = ((bpy.types.TOPBAR_MT_file_import, operators.draw_import_item),)

@@ -10,7 +10,7 @@ from ....errors import Finding, Severity, YeadonError
 from ...figure.kinds import figure_of
 from ...mesh_check import check_meshes
 from ...naming import bone_name
-from ...panels import draw_message, draw_row, readable_armature
+from ...panels import draw_message, draw_row, readable_armature, table_column
 from ...storage import stored_definition
 from ...units import length_text
 from ..body.guide_state import chosen_measurement
@@ -63,8 +63,7 @@ def draw_solid(layout: UILayout, context: Context) -> None:
         f"I{axis}{axis}, kg·m²": f"{moment:#.4g}"
         for axis, moment in zip("xyz", properties.moments, strict=True)
     }
-    column = layout.column(align=True)
-    column.scale_y = 0.85
+    column = table_column(layout)
     for label, text in rows.items():
         draw_row(column, label, text)
     column = layout.column(align=True)

@@ -1,0 +1,70 @@
+"""Adding and removing props."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import FloatProperty, StringProperty
+from bpy.types import Context, Event, Object
+
+from ...lazy import LazyModule
+from ...operators import FigureOperator, Operator
+from ...selection import active_armature, owning_armature
+from ...units import as_typed
+from .properties import HEAVIEST, LIGHTEST
+
+if TYPE_CHECKING:
+    from ...figure import kinds, props
+else:
+    kinds = LazyModule("...figure.kinds", __package__)
+    props = LazyModule("...figure.props", __package__)
+
+
+def carrier(context: Context) -> Object | None:
+    """The active body, or else a selected one, so that the order of selecting does not matter."""
+    owners = map(owning_armature, context.view_layer.objects.selected)
+    return active_armature(context) or next(filter(None, owners), None)
+
+
+def _candidates(context: Context) -> list[Object]:
+    return [chosen for chosen in context.view_layer.objects.selected if chosen.type != "ARMATURE"]
+
+
+class YEADON_OT_add_prop(Operator):
+    """Count the selected objects as part of the body, each with its tensor from its mesh"""
+
+    bl_idname = "yeadon.add_prop"
+    bl_label = "Add Selected as Props"
+
+    mass: FloatProperty(
+        name="Mass, kg", description="Of each object", default=1.0, min=LIGHTEST, max=HEAVIEST
+    )
+
+    @classmethod
+    def unavailable(cls, context: Context) -> str | None:
+        usable = carrier(context) and _candidates(context)
+        return None if usable else "Select the objects, and a rig that has a Yeadon body"
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def run(self, context: Context) -> None:
+        armature = carrier(context)
+        assert armature is not None  # by `poll`
+        context.view_layer.update()
+        figure = kinds.figure_of(armature, context.scene)
+        chosen = _candidates(context)
+        self.report_findings(props.make_props(context, figure, chosen, as_typed(self.mass)))
+
+
+class YEADON_OT_remove_prop(FigureOperator):
+    """Stop counting this object as part of the body. The object stays"""
+
+    bl_idname = "yeadon.remove_prop"
+    bl_label = "Remove Prop"
+
+    name: StringProperty(name="Object", description="The prop's name", options={"SKIP_SAVE"})
+
+    def run(self, context: Context) -> None:
+        props.release_prop(props.prop_named(self.armature(context), context.scene, self.name))
+
+
+CLASSES = (YEADON_OT_add_prop, YEADON_OT_remove_prop)
