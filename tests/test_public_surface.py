@@ -4,6 +4,7 @@ After adding something public, run this with PIN_NEW_NAMES=1 to add its lines.
 """
 
 import inspect
+import json
 import os
 import pkgutil
 from argparse import ArgumentParser
@@ -14,19 +15,59 @@ import bpy
 
 import yeadon_addon
 from yeadon_addon.blender import keys
+from yeadon_addon.body.pose import HINGES
 from yeadon_addon.cli import commands
+from yeadon_addon.formats.engines.export import plan_export
+from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.resources import presets_folder
 
 PINNED = Path(__file__).with_name("public_surface.txt")
+# Users get these from functions, and do not construct them.
+RESULTS = {"Body", "Reading", "Severity"}
+# Those that docs/python.md gives; the objects have others, which are internal.
+ATTRIBUTES = {
+    "Body": "mass unscaled_mass stature mass_properties segment_frames solid_frames tree "
+    "segment_lengths solids densities measurements options findings",
+    "Body.tree": "names index inertias",
+    "Export": "path files summary findings",
+    "MassProperties": "mass com inertia moments products inertia_about in_frame transformed "
+    "combined principal_axes",
+    "Measurements": "as_array with_values scaled",
+    "Pose": "from_yeadon to_yeadon",
+    "Reading": "measurements findings row",
+    "Severity": "NOTE WARNING ERROR",
+    "Transform": "rotation translation matrix of apply inverse",
+}
+# Blender's file browser reads these from an operator.
+BROWSER_SETTINGS = {"check_existing", "filter_glob"}
+
+
+def name_and_parameters(name, value):
+    yield f"python {name}"
+    if callable(value) and name not in RESULTS:
+        for position, parameter in enumerate(inspect.signature(value).parameters.values()):
+            place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else position
+            yield f"python {name} {place} {parameter.name}"
 
 
 def python_names():
     for name in yeadon_addon.__all__:
-        yield f"python {name}"
-        value = getattr(yeadon_addon, name)
-        if callable(value) and name not in {"Body", "Severity"}:  # users do not construct these
-            for position, parameter in enumerate(inspect.signature(value).parameters.values()):
-                place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else position
-                yield f"python {name} {place} {parameter.name}"
+        yield from name_and_parameters(name, getattr(yeadon_addon, name))
+    body = yeadon_addon.load_body("male")
+    examples = {
+        "Body": body,
+        "Body.tree": body.tree,
+        "Export": plan_export(body, "human.xml"),
+        "MassProperties": body.solids,
+        "Measurements": body.measurements,
+        "Pose": yeadon_addon.Pose(),
+        "Reading": yeadon_addon.read_measurements(presets_folder() / "bodies" / "male.txt"),
+        "Severity": yeadon_addon.Severity,
+        "Transform": body.segment_frames(),
+    }
+    for owner, names in ATTRIBUTES.items():
+        for name in names.split():
+            yield from name_and_parameters(f"{owner}.{name}", getattr(examples[owner], name))
 
 
 def command_names():
@@ -39,9 +80,45 @@ def command_names():
             yield from (f"command {module.name} {flags[-1]} {c}" for c in action.choices or ())
 
 
+def data_names():
+    yield from (f"angle {name}" for name in HINGES)
+    yield from (f"preset {path.parent.name} {path.stem}" for path in presets_folder().glob("*/*"))
+    body = yeadon_addon.load_body("male", yeadon_addon.BodyOptions(segments=20))
+    for name in FORMATS:
+        export = plan_export(body, "human", yeadon_addon.ExportOptions(name))
+        yield f"coordinates {name} {' '.join(export.description.articulation.names)}"
+
+
+def json_keys(prefix, value):
+    for item in value if isinstance(value, list) else [value]:
+        for key, inner in item.items() if isinstance(item, dict) else ():
+            yield f"{prefix}.{key}"
+            by_name = key in {"segments", "solids"}
+            yield from json_keys(f"{prefix}.{key}", list(inner.values()) if by_name else inner)
+
+
+def output_names(cli):
+    """The JSON keys and CSV columns that the commands really write, in the present folder."""
+    suspect = yeadon_addon.load_body("male").measurements.with_values({"La2p": 0.5})
+    yeadon_addon.write_subjects([suspect, suspect], "table.csv")
+    cli("fly", "back_tuck", "-o", "tuck.blend")
+    for words in "inertia table.csv", "check tuck.blend", "check table.csv --subject row:2":
+        command, *arguments = words.split()
+        yield from json_keys(f"json {command}", json.loads(cli(command, *arguments, "--json")[1]))
+
+    cli("report", "male", "--samples", 100, "--tables", "out/report")
+    Path("out/inertia.csv").write_text(cli("inertia", "male", "--segments", 20, "--csv")[1])
+    for command, source in ("analyze", "tuck.blend"), ("fly", "back_tuck"), ("lift", "team-offset"):
+        cli(command, source, "-o", f"out/{command}.csv")
+    for table in Path("out").rglob("*.csv"):
+        columns = table.read_text("utf-8-sig").splitlines()[0].split(",")
+        name = table.relative_to("out").with_suffix("").as_posix()
+        yield from (f"csv {name} {column}" for column in columns)
+
+
 def rna_names(prefix, properties):
     for item in properties:
-        if item.is_runtime:
+        if item.is_runtime and item.identifier not in BROWSER_SETTINGS:
             yield f"{prefix}.{item.identifier}"
             if item.type == "ENUM":
                 yield from (f"{prefix}.{item.identifier} {e.identifier}" for e in item.enum_items)
@@ -68,8 +145,10 @@ def blender_names():
     )
 
 
-def test_the_public_surface_is_as_pinned(addon):
-    current = {*python_names(), *command_names(), *blender_names()}
+def test_the_public_surface_is_as_pinned(addon, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sources = python_names(), command_names(), data_names(), output_names(cli), blender_names()
+    current = {name for source in sources for name in source}
     pinned = set(PINNED.read_text(encoding="utf-8").splitlines())
     if os.environ.get("PIN_NEW_NAMES"):
         pinned |= current

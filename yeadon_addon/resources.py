@@ -1,4 +1,4 @@
-"""Finds the presets: those that ship, and those that the user saved."""
+"""Finds what ships with the package, and the presets that the user saved."""
 
 import os
 import sys
@@ -8,9 +8,13 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def presets_folder() -> Path:
-    """Inside the package once installed, and beside it in a checkout."""
-    installed = _PACKAGE / "presets"
-    return installed if installed.is_dir() else _PACKAGE.parent / "presets"
+    return _shipped("presets")
+
+
+def version() -> str:
+    import tomllib  # here, since it would slow every command's start
+
+    return str(tomllib.loads(_shipped("blender_manifest.toml").read_text("utf-8"))["version"])
 
 
 def user_presets_folder() -> Path:
@@ -22,3 +26,8 @@ def user_presets_folder() -> Path:
         "darwin": ("XDG_CONFIG_HOME", "Library/Application Support"),
     }.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))
     return Path(os.environ.get(variable) or Path.home() / default) / "yeadon-rig" / "presets"
+
+
+def _shipped(name: str) -> Path:
+    """Inside the package once installed, and beside it in a checkout."""
+    return _PACKAGE / name if (_PACKAGE / name).exists() else _PACKAGE.parent / name

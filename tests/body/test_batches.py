@@ -33,3 +33,12 @@ def test_bad_batches_are_named():
         mass_properties_of_bodies(values[:, :90])
     with pytest.raises(YeadonError, match="no angle named"):
         mass_properties_in_poses(build_body(random_subject(1)), {"knee": [0, 1]})
+
+
+@pytest.mark.parametrize(
+    ("angles", "message"),
+    [({"tilt": [0, np.nan]}, "tilt is nan"), ({"tilt": [0, 1], "twist": [0, 1, 2]}, "per pose")],
+)
+def test_angles_that_make_no_poses(angles, message):
+    with pytest.raises(YeadonError, match=message):
+        mass_properties_in_poses(build_body(random_subject(1)), angles)

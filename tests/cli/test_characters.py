@@ -156,3 +156,14 @@ def test_an_attached_character_is_a_body_for_the_other_commands(attach, hero_fil
     assert (record["mass"], len(record["segments"])) == (pytest.approx(75), 20)
     assert cli("report", saved, "--samples", 100, "-o", tmp_path / "page.html")[0] == 0
     assert "71.0" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_one_of_several_characters_by_name_and_in_any_units(cli, scene, tmp_path):
+    first, second = make_armature(), make_armature()
+    second.name = "Twin"
+    save_blend(tmp_path / "two.blend")
+    words = "attach", tmp_path / "two.blend", "--mass", "110lb", "-o", tmp_path / "out.blend"
+    for name in first.name, second.name:
+        status, output, _ = cli(*words, "--subject", name)
+        assert (status, "49.895 kg" in output, output.endswith(f" {name}\n")) == (0, True, True)
+    assert "no rig named 'Nobody', only Hero, Twin" in cli(*words, "--subject", "Nobody")[2]

@@ -124,3 +124,8 @@ def test_what_cannot_be_done_is_told_and_changes_nothing(
     assert status == 2
     assert complaint in error
     assert out.read_text() == "earlier"
+
+
+def test_a_glb_keeps_a_rate_that_is_no_whole_number(cli, addon, tmp_path):
+    assert cli("fly", "back_tuck", "--fps", 29.97, "-o", tmp_path / "tuck.glb")[0] == 0
+    assert motion_of(tmp_path / "tuck.glb")[1].rate == pytest.approx(29.97, abs=1e-3)

@@ -1,4 +1,5 @@
 import pkgutil
+from importlib.metadata import version
 
 import pytest
 
@@ -24,3 +25,7 @@ def test_no_command_is_a_usage_error(cli):
     status, _, errors = cli()
     assert status == 2
     assert "COMMAND" in errors
+
+
+def test_the_version_is_the_installed_one(cli):
+    assert cli("--version")[:2] == (0, f"yeadon-rig {version('yeadon-rig')}\n")

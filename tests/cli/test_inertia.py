@@ -67,3 +67,23 @@ def test_a_blend_file_where_measurements_are_needed_is_told_how_to_give_them(cli
     (tmp_path / "rig.blend").write_bytes(b"BLENDER")
     status, _, errors = cli("attach", "walk.bvh", "--body", tmp_path / "rig.blend", "-o", "a.blend")
     assert (status, "Save under Measurements" in errors) == (2, True)
+
+
+def test_own_densities_replace_only_their_part_of_a_set(cli, measurement_files):
+    def solid_masses(*options):
+        words = "inertia", measurement_files / "male1.txt", "--densities", "clauser", "--json"
+        solids = json.loads(cli(*words, *options)[1])["solids"]
+        return {name: solid["mass"] for name, solid in solids.items()}
+
+    before, after = solid_masses(), solid_masses("--density", "Thigh=2088", "--density", "j2=522")
+    factors = {"j1": 2, "j2": 0.5, "j3": 2, "k1": 2, "k2": 2, "k3": 2}
+    assert after == pytest.approx({n: mass * factors.get(n, 1) for n, mass in before.items()})
+
+
+@pytest.mark.parametrize(
+    ("density", "message"),
+    [("thihg=1030", "Did you mean thigh?"), ("thigh=1.03", "water is 1000"), ("1030", "such as")],
+)
+def test_a_bad_density(cli, density, message):
+    status, _, errors = cli("inertia", "male", "--density", density)
+    assert (status, message in errors) == (2, True)

@@ -46,7 +46,7 @@ def test_the_weighed_mass_stands_beside_the_papers(report, measurement_files):
 
 
 def test_the_page_needs_nothing_and_a_name_stays_text(report, tmp_path):
-    root = report(replace(typical_subject(), name=NAME), "--csv", tmp_path / "tables")
+    root = report(replace(typical_subject(), name=NAME), "--tables", tmp_path / "tables")
     assert root.find(".//h1").text == NAME
     assert not any({"src", "href"} & set(element.attrib) for element in root.iter())
     assert not re.search(r"url\(|@import|https?:", (tmp_path / "a.html").read_text("utf-8"))
@@ -80,7 +80,7 @@ def test_the_drawing_has_its_stated_scale_and_every_level(report, size):
 @pytest.mark.parametrize("segments", [11, 20])
 def test_the_tables_agree_with_inertia(cli, report, tmp_path, segments):
     options = "--segments", segments, "--densities", "clauser", "--mass", 66, "--asymmetric"
-    report("female", "--csv", tmp_path, *options)
+    report("female", "--tables", tmp_path, *options)
     expected = json.loads(cli("inertia", "female", "--json", *options)[1])
     rows = records(tmp_path / "segments.csv")
     assert [row["segment"] for row in rows] == [*expected["segments"], "whole_body"]
@@ -126,5 +126,5 @@ def test_a_report_never_replaces_the_measurements(cli, tmp_path, monkeypatch, op
 
 def test_tables_replace_earlier_tables(cli, tmp_path):
     for body in "male", "female":
-        assert cli("report", body, "--samples", 100, "--csv", tmp_path)[0] == 0
+        assert cli("report", body, "--samples", 100, "--tables", tmp_path)[0] == 0
     assert records(tmp_path / "measurements.csv")[0]["subject"] == "female"

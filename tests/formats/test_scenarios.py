@@ -9,7 +9,7 @@ from yeadon_addon.formats.sources import body_presets
 from yeadon_addon.motion.lifting.scenario import Box, Table
 
 FULL = """
-version = 1
+format_version = 1
 name = "Crate für Zoë"
 duration\xa0= 3
 friction = 0.8
@@ -67,8 +67,8 @@ def test_the_presets_are_the_papers_two_cases_and_one_for_a_single_lifter():
         ("", "There is no lifter"),
         ("duration = " + LIFTER, "not valid TOML.*line 1"),
         ("x = " + "[" * 5000, "not valid TOML"),
-        ("version = 2" + LIFTER, "reads version 1"),
-        ('version = "1"' + LIFTER, "version is '1'; expected a number"),
+        ("format_version = 2" + LIFTER, "reads version 1"),
+        ('format_version = "1"' + LIFTER, "version is '1'; expected a number"),
         ("duraton = 2" + LIFTER, "Did you mean duration"),
         ("duration = true" + LIFTER, "expected a number"),
         ("duration = " + "9" * 400 + LIFTER, "expected a number"),

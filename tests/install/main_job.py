@@ -27,7 +27,7 @@ def main(archive, data):
     for name in "human.xml", "human.urdf":
         bpy.ops.yeadon.export_model(filepath=str(Path.cwd() / name))
 
-    bpy.ops.yeadon.load_lift(preset="solo-table")
+    bpy.ops.yeadon.add_scenario(preset="solo-table")
     bpy.ops.yeadon.predict_lift()
     bpy.ops.yeadon.export_lift(filepath=str(Path.cwd() / "lift.csv"))
     assert sys.modules["daqp"].__file__.startswith(profile)

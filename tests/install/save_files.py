@@ -1,6 +1,6 @@
 """Writes one of each file that this release saves, for `test_saved_files` to open for ever.
 
-Run it with the oldest Blender in an empty folder, and keep that as `saved/VERSION`.
+Run it with the oldest Blender and SciPy, in an empty folder, and keep that as `saved/VERSION`.
 A released folder is never written again.
 """
 
@@ -61,7 +61,7 @@ def save_figures(subject, folder):
 def save_lift(folder):
     shutil.copyfile(presets_folder() / "scenarios" / "solo-table.toml", folder / "scenario.toml")
     scene = new_blend().scene
-    bpy.ops.yeadon.load_lift(preset="solo-table")
+    bpy.ops.yeadon.add_scenario(preset="solo-table")
     scene.yeadon_lift.a.rig.yeadon.resolution = 8
     bpy.ops.yeadon.predict_lift()
     save_blend(folder / "lift.blend")

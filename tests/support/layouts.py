@@ -7,7 +7,9 @@ import bpy
 
 
 def drawn(class_name):
-    """What a panel, with its sub-panels, or a menu shows now."""
+    """What a panel, with its sub-panels, or a menu shows now, once its page is opened."""
+    if page := _page_of(getattr(bpy.types, class_name)):
+        bpy.context.window_manager.yeadon_page = page
     window = bpy.context.window_manager.windows[0]
     area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
     region = next(region for region in area.regions if region.type == "UI")
@@ -24,6 +26,11 @@ def drawn(class_name):
             re.match(r"bpy\.ops\.([\w.]+)", b["operator"])[1] for b in buttons if "operator" in b
         ],
     )
+
+
+def _page_of(panel):
+    parent = getattr(panel, "bl_parent_id", None)
+    return _page_of(getattr(bpy.types, parent)) if parent else getattr(panel, "page", None)
 
 
 def _draw(panel, layout):

@@ -13,6 +13,13 @@ from .units import MILLIMETER_STEP, as_typed, meters_per_unit
 Value = TypeVar("Value")
 
 
+SEX_ITEMS = {
+    "female": ("FEMALE", "Female", "Estimate from the survey's women"),
+    "male": ("MALE", "Male", "Estimate from the survey's men"),
+    None: ("EITHER", "Either", "Estimate from women and men together"),
+}
+
+
 def bound(
     read: Callable[[Object], Value], write: Callable[[Object, Value], None]
 ) -> dict[str, Any]:

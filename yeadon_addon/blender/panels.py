@@ -4,6 +4,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.props import EnumProperty
 from bpy.types import Context, Object, UILayout
 
 from ..errors import Severity, YeadonError
@@ -25,10 +26,38 @@ _CHARACTER_WIDTH = 6.0
 _MARGINS = 85
 
 
+PAGE_FIELD = EnumProperty(
+    name="Page",
+    description="The part of the work that the Yeadon tab shows",
+    items=[
+        ("BODY", "Body", "Make, measure and pose a body"),
+        ("VERIFY", "Verify", "Check the measurements, look inside the body, and write a report"),
+        ("MOTION", "Motion", "Analyze an animation, repair a jump, predict a lift, or fall"),
+        ("EXPORT", "Export", "Write the body for a physics engine"),
+    ],
+    options=set(),
+)
+
+
+def open_page(context: Any) -> str:
+    return str(context.window_manager.yeadon_page)
+
+
 class SidebarPanel(bpy.types.Panel):
+    """Shown on its `page` of the tab, if it `applies`. A sub-panel goes with its parent."""
+
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Yeadon"
+    page = ""
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        return True
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return cls.page in {"", open_page(context)} and cls.applies(context)
 
 
 class FigurePanel(SidebarPanel):
@@ -37,7 +66,7 @@ class FigurePanel(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def applies(cls, context: Context) -> bool:
         return active_armature(context) is not None
 
 

@@ -41,18 +41,16 @@ class Body(InertiaModel):
         return stance.soles(self.sections, self.segments, self.root_height)
 
 
-def build_body(
-    measurements: Measurements,
-    options: BodyOptions | None = None,
-    *,
-    findings: Iterable[Finding] | None = None,
-) -> Body:
-    """Raise `YeadonError` with every problem at once if the measurements make no body.
+def build_body(measurements: Measurements, options: BodyOptions | None = None) -> Body:
+    """Raise `YeadonError` with every problem at once if the measurements make no body."""
+    return build_validated(measurements, options, validate(measurements))
 
-    `findings`, if given, stand in for the validation: a file reader's carry line numbers.
-    """
-    options = options or BodyOptions()
-    found = validate(measurements) if findings is None else list(findings)
+
+def build_validated(
+    measurements: Measurements, options: BodyOptions | None, findings: Iterable[Finding]
+) -> Body:
+    """Given the validation's `findings`. A file reader's carry line numbers."""
+    options, found = options or BodyOptions(), list(findings)
     if has_errors(found):
         raise YeadonError(
             f"The measurements of {measurements.name} make no body:",

@@ -41,6 +41,13 @@ def region_densities(set_name: str) -> dict[str, float]:
     return dict(zip(DENSITY_REGIONS, map(float, DENSITY_SETS[set_name]), strict=True))
 
 
+def with_own_densities(densities: Densities, own: Mapping[str, float]) -> dict[str, float]:
+    """`densities` with some regions or solids replaced."""
+    _check(own)
+    given = region_densities(densities) if isinstance(densities, str) else densities
+    return {**given, **own}
+
+
 def solid_densities(densities: Densities) -> dict[str, float]:
     """The 40 densities of a named set, or of the default set with some replaced."""
     if isinstance(densities, str):

@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..errors import YeadonError
+from ..resources import version
 from . import commands
 
 BAD_INPUT = 2
@@ -58,8 +59,11 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    # Importing only the command that was asked for keeps start-up short.
-    for name in words[:1] if words and words[0] in names else names:
+    if words and words[0] in names:
+        names = [words[0]]  # importing only the command that was asked for keeps start-up short
+    else:
+        parser.add_argument("--version", action="version", version=f"%(prog)s {version()}")
+    for name in names:
         module = import_module(f".{name}", commands.__name__)
         summary = str(module.__doc__).splitlines()[0].replace("%", "%%")
         command = subparsers.add_parser(name, help=summary, description=module.__doc__)

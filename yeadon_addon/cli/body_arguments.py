@@ -1,49 +1,33 @@
 """The arguments that every command on a body takes."""
 
 import argparse
-import re
-import sys
-from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..body.body import Body
-from ..body.densities import DEFAULT_DENSITY_SET, DENSITY_SETS
+from ..body.densities import DEFAULT_DENSITY_SET, DENSITY_SETS, with_own_densities
 from ..body.options import DEFAULT_SEGMENT_COUNT, SEGMENT_COUNTS, BodyOptions
-from ..errors import Finding, YeadonError
-from ..formats.measurements import Reading, read_measurements
-from ..formats.numbers import MASS_UNITS, parse_quantity
-from ..formats.sources import body_of, measurements_path
+from ..errors import YeadonError
+from ..formats.measurements import Reading, typed_subject
+from ..formats.numbers import parse_number
+from ..formats.sources import body_of, load_measurements
+from .messages import show_findings
 from .needs_blender import require_blender
+from .quantities import kilograms
 
 if TYPE_CHECKING:
     from ..blender.figure import Figure
-
-
-def in_units(units: Mapping[str, float], examples: str) -> Callable[[str], float]:
-    """Parses a number that is in SI units unless another of `units` follows it."""
-
-    def parse(text: str) -> float:
-        quantity = parse_quantity(text)
-        if quantity is None or (quantity[1] and quantity[1] not in units):
-            raise argparse.ArgumentTypeError(f"got {text!r}; expected a value such as {examples}")
-        return quantity[0] * units.get(quantity[1], 1.0)
-
-    return parse
-
-
-kilograms = in_units(MASS_UNITS, "61 or 135lb")
 
 
 def add_body_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("body", metavar="BODY", help="a measurement file, a preset, or a .blend")
     parser.add_argument(
         "--subject",
-        type=lambda text: int(text[4:]) if re.fullmatch(r"row:\d{1,9}", text) else text,
+        type=typed_subject,
         metavar="NAME",
-        help="one subject of a table: its name, or its row as in row:12",
+        help="one of several in the file: its name, or its row as in row:12",
     )
     add_body_options(parser)
 
@@ -62,6 +46,14 @@ def add_body_options(parser: argparse.ArgumentParser) -> None:
         help=f"density set (default: {DEFAULT_DENSITY_SET})",
     )
     parser.add_argument(
+        "--density",
+        type=_own_density,
+        action="append",
+        default=[],
+        metavar="PART=KG/M3",
+        help="your own for a region or a solid, as in thigh=1030; repeatable",
+    )
+    parser.add_argument(
         "--asymmetric", action="store_true", help="do not average left and right measurements"
     )
     parser.add_argument(
@@ -72,17 +64,20 @@ def add_body_options(parser: argparse.ArgumentParser) -> None:
 def body_options(options: argparse.Namespace, saved: BodyOptions | None = None) -> BodyOptions:
     """What the arguments leave open is as `saved` has it, or else as by default."""
     saved = saved or BodyOptions()
+    densities = options.densities or saved.densities
+    if options.density:
+        densities = with_own_densities(densities, dict(options.density))
     return replace(
         saved,
         segments=options.segments or saved.segments,
-        densities=options.densities or saved.densities,
+        densities=densities,
         symmetric=saved.symmetric and not options.asymmetric,
     )
 
 
 def reading_from(options: argparse.Namespace) -> Reading:
     """The one subject that the arguments name, whether or not it makes a body."""
-    return read_measurements(measurements_path(options.body), subject=options.subject)
+    return load_measurements(options.body, options.subject)
 
 
 def names_a_blend(options: argparse.Namespace) -> bool:
@@ -116,6 +111,8 @@ def refuse_to_replace_body(options: argparse.Namespace) -> None:
         raise YeadonError(f"{options.output} holds the measurements; give the output another name.")
 
 
-def show_findings(findings: Iterable[Finding]) -> None:
-    for finding in findings:
-        print(f"{finding.severity}: {finding}", file=sys.stderr)
+def _own_density(text: str) -> tuple[str, float]:
+    part, _, value = text.partition("=")
+    if (density := parse_number(value)) is None:
+        raise argparse.ArgumentTypeError(f"got {text!r}; expected a value such as thigh=1030")
+    return part.strip().lower(), density

@@ -9,8 +9,9 @@ from ..character.sizing import Person
 from ..errors import YeadonError
 from ..formats.mappings import read_mapping
 from ..formats.sources import load_body
-from .body_arguments import show_findings
+from .messages import show_findings
 from .needs_blender import require_blender
+from .quantities import kilograms, meters
 
 if TYPE_CHECKING:
     from ..blender.figure import Figure
@@ -28,7 +29,7 @@ def add_character_arguments(
         "--body", help="a measurement file or a preset's name, instead of measuring the character"
     )
     parser.add_argument(
-        "--mass", type=float, metavar="KG", help="scale the densities to this weighed mass"
+        "--mass", type=kilograms, metavar="KG", help="scale the densities to this weighed mass"
     )
     if fps:
         parser.add_argument(
@@ -39,9 +40,12 @@ def add_character_arguments(
 def add_measuring_arguments(parser: argparse.ArgumentParser, metavar: str = "CHARACTER") -> None:
     parser.add_argument("character", metavar=metavar, help=CHARACTER_FILES)
     parser.add_argument(
+        "--subject", metavar="NAME", help="the armature to take, if the file has several"
+    )
+    parser.add_argument(
         "--sex", type=str.lower, choices=SEXES, help="for whatever has to be estimated"
     )
-    parser.add_argument("--stature", type=float, metavar="M", help="the height, in meters")
+    parser.add_argument("--stature", type=meters, metavar="M", help="standing height, barefoot")
     parser.add_argument(
         "--scale",
         type=float,
@@ -61,10 +65,14 @@ def add_measuring_arguments(parser: argparse.ArgumentParser, metavar: str = "CHA
     )
 
 
+def refuse_two_bodies(options: argparse.Namespace) -> None:
+    if getattr(options, "body", None) is not None and (options.sex or options.stature is not None):
+        raise YeadonError("Give either --body, or --sex and --stature, but not both.")
+
+
 def request_from(options: argparse.Namespace) -> "Request":
     source, mass = getattr(options, "body", None), getattr(options, "mass", None)
-    if source is not None and (options.sex or options.stature is not None):
-        raise YeadonError("Give either --body, or --sex and --stature, but not both.")
+    refuse_two_bodies(options)
     body = None if source is None else load_body(source, mass=mass)
     show_findings(body.findings if body else ())
     person = Person(options.sex, options.stature, mass, body.measurements if body else None)
@@ -73,7 +81,12 @@ def request_from(options: argparse.Namespace) -> "Request":
     from ..blender.headless.loading import Request
 
     return Request(
-        Path(options.character), person, options.scale, mapping, tuple(options.leave_out)
+        Path(options.character),
+        options.subject,
+        person,
+        options.scale,
+        mapping,
+        tuple(options.leave_out),
     )
 
 

@@ -8,37 +8,29 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..body.body import Body
 from ..body.measurements import Measurements
 from ..errors import Finding, Severity, YeadonError, has_errors
-from ..formats.measurements import Reading, read_measurements, read_subjects
+from ..formats.measurements import Reading, read_subjects
 from ..formats.sources import body_of, measurements_path, with_mass
 from ..formats.tables import MAX_TABLE_BYTES, is_workbook, read_rows
 from ..formats.text import read_lines
 from . import BAD_INPUT
-from .body_arguments import body_options, show_findings
+from .body_arguments import body_options, reading_from
+from .messages import show_findings
 from .progress import clear_progress, with_progress
 
 _Result = TypeVar("_Result")
 
 
 class Subjects:
-    """The one subject of a measurement file, or the many of a table. They can be gone through once.
+    """The one subject of a file, or the many of a table. They can be gone through once."""
 
-    `subject` chooses one of a table's; `reading_options` are those of `read_subjects`.
-    """
-
-    def __init__(
-        self, path: Path, subject: str | int | None = None, **reading_options: Any
-    ) -> None:
+    def __init__(self, path: Path, readings: Iterator[Reading]) -> None:
         self._path = path
-        self._rest = read_subjects(path, **reading_options)
-        if subject is None:
-            self._start = list(islice(self._rest, 2))
-        else:
-            self._start = [read_measurements(path, subject=subject, **reading_options)]
+        self._start, self._rest = list(islice(readings, 2)), readings
         self._done = self._failed = 0
         self._interruption: YeadonError | None = None
         self._notes: set[str] = set()
@@ -110,7 +102,9 @@ class BodySubjects(Subjects):
     """The subjects that a command's body arguments name."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        super().__init__(measurements_path(options.body), options.subject)
+        path = measurements_path(options.body)
+        readings = read_subjects(path) if options.subject is None else iter([reading_from(options)])
+        super().__init__(path, readings)
         self._options, self._mass = body_options(options), options.mass
         # A bad mass is the arguments' fault, not that of every row.
         self.usable(Reading(Measurements({}), ()))

@@ -24,7 +24,7 @@ def analysis_columns(analysis: Analysis) -> dict[str, Array]:
         **_split("p_{}", "xyz", kinetics.linear_momentum),
         **_split("velocity_{}", "xyz", kinetics.velocity),
         **_split("acceleration_{}", "xyz", kinetics.acceleration),
-        **_split("inertia_{}", _TENSOR_ENTRIES, tensor),
+        **_split("i{}", _TENSOR_ENTRIES, tensor),
         "kinetic_energy": kinetics.kinetic_energy,
         "potential_energy": analysis.potential_energy,
         "free_moment": ground.free_moment,

@@ -7,6 +7,7 @@ from typing import Any
 from ..character.mapping import BoneMapping
 from ..character.roles import CHAIN_ROLES, ROLES
 from ..errors import Finding, Severity, YeadonError, suggestion
+from .entries import VERSION_KEY
 from .json_text import JsonObject, read_json
 from .output import write_file
 from .text import FilePath, quoted
@@ -18,7 +19,7 @@ def mapping_record(mapping: BoneMapping) -> dict[str, Any]:
     """Every role, with null where it has no bone, so that a file is easy to complete by hand."""
     bones = {role: list(mapping.bones.get(role, ())) for role in ROLES}
     return {
-        "format_version": FORMAT_VERSION,
+        VERSION_KEY: FORMAT_VERSION,
         "bones": {
             role: names if role in CHAIN_ROLES else next(iter(names), None)
             for role, names in bones.items()
@@ -39,7 +40,7 @@ def read_mapping(path: FilePath) -> BoneMapping:
     record = read_json(path)
     if not isinstance(record, JsonObject) or not isinstance(record.get("bones"), JsonObject):
         raise YeadonError(f'{path} is not a bone mapping: expected an object with "bones".')
-    version = record.get("format_version", FORMAT_VERSION)
+    version = record.get(VERSION_KEY, FORMAT_VERSION)
     if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise YeadonError(
             f"{path} is in format {quoted(str(version))}, and this Yeadon Rig reads "

@@ -12,10 +12,11 @@ from ..body.body import Body
 from ..errors import Finding, Severity, YeadonError, suggestion
 from ..motion.lifting.defaults import LIFTER_NAMES
 from ..motion.lifting.scenario import Box, Lifter, Scenario, Table
+from .entries import VERSION_KEY
 from .sources import load_body, locate, presets
 from .text import MEGABYTE, FilePath, one_line, quoted, read_text
 
-VERSION = 1
+FORMAT_VERSION = 1
 Record: TypeAlias = Mapping[str, Any]
 
 
@@ -35,7 +36,7 @@ _LIFTER = {
     "stance": _Key(),
 }
 _TOP = {
-    "version": _Key(),
+    VERSION_KEY: _Key(),
     "name": _Key(None),
     "duration": _Key(),
     "friction": _Key(),
@@ -96,14 +97,14 @@ def scenario_of(record: Record, body: Callable[[str, float | None], Body]) -> Sc
 
 def _checked(record: Record) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
     """The top level and the sections, with tuples of floats; or every problem at once."""
-    if (version := _parsed(record.get("version"), 1)) not in (None, VERSION):
+    if (version := _parsed(record.get(VERSION_KEY), 1)) not in (None, FORMAT_VERSION):
         raise YeadonError(
             f"The scenario has version {version:g}, and this Yeadon Rig reads version "
-            f"{VERSION}. Update it."
+            f"{FORMAT_VERSION}. Update it."
         )
     problems: list[str] = []
     top = _values({k: v for k, v in record.items() if k not in _SECTIONS}, "", _TOP, problems)
-    top.pop("version", None)
+    top.pop(VERSION_KEY, None)
     sections = {}
     for name, keys in _SECTIONS.items():
         if isinstance(record.get(name), Mapping):

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from ..body.body import Body, build_body
+from ..body.body import Body, build_validated
 from ..body.options import BodyOptions
 from ..body.pose import Pose
 from ..body.validation import MASS_NAME, validate
@@ -34,15 +34,22 @@ def measurements_path(source: FilePath) -> Path:
     return path
 
 
-def load_measurements(source: FilePath) -> Reading:
-    return read_measurements(measurements_path(source))
+def load_measurements(source: FilePath, subject: str | int | None = None) -> Reading:
+    return read_measurements(measurements_path(source), subject=subject)
 
 
 def load_body(
-    source: FilePath, options: BodyOptions | None = None, *, mass: float | None = None
+    source: FilePath,
+    options: BodyOptions | None = None,
+    *,
+    mass: float | None = None,
+    subject: str | int | None = None,
 ) -> Body:
-    """The body of a measurement file or preset. `mass`, in kg, replaces its weighed mass."""
-    return body_of(load_measurements(source), options, mass=mass)
+    """The body of a measurement file or preset. `mass`, in kg, replaces its weighed mass.
+
+    In a file of several, `subject` gives the name or the row number of one.
+    """
+    return body_of(load_measurements(source, subject), options, mass=mass)
 
 
 def body_of(
@@ -50,7 +57,7 @@ def body_of(
 ) -> Body:
     """Raise `YeadonError` with all of the reading's problems if it makes no body."""
     reading = with_mass(reading, mass)
-    return build_body(reading.measurements, options, findings=reading.findings)
+    return build_validated(reading.measurements, options, reading.findings)
 
 
 def with_mass(reading: Reading, mass: float | None) -> Reading:

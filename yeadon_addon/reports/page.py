@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, SupportsFloat, TypeAlias, cast
 
 from ..errors import Finding
+from ..resources import version
 
 _STYLE_SHEET = Path(__file__).with_name("page.css")
 # Whatever a page holds, a browser will run no script in it and fetch nothing for it.
@@ -52,7 +53,8 @@ def page(title: str, *blocks: Content, subtitle: str = "") -> str:
         element("style", Html(_STYLE_SHEET.read_text(encoding="utf-8"))),
     )
     header = element("header", element("h1", title), note(subtitle) if subtitle else None)
-    body = element("body", header, *blocks, element("footer", "Made with Yeadon Rig."))
+    footer = element("footer", f"Made with Yeadon Rig {version()}.")
+    body = element("body", header, *blocks, footer)
     return f"<!DOCTYPE html>\n{element('html', head, body, lang='en').markup}\n"
 
 

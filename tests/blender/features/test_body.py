@@ -7,8 +7,15 @@ import pytest
 from support.blender import make_rig, properties_from_bones, solids_of, world_mesh
 from support.comparing import assert_same_properties
 from support.layouts import drawn
-from support.subjects import typical_subject
-from yeadon_addon import BodyOptions, build_body, load_body, read_measurements, write_measurements
+from support.subjects import random_subject, typical_subject
+from yeadon_addon import (
+    BodyOptions,
+    build_body,
+    load_body,
+    read_measurements,
+    write_measurements,
+    write_subjects,
+)
 from yeadon_addon.blender.compat import action_curves
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.storage import stored_definition
@@ -202,3 +209,34 @@ def test_a_pose_leaves_the_hips_of_a_figure_in_the_air(rig):
     pelvis.location = (0, 0.5, 0)
     bpy.ops.yeadon.import_pose(filepath="tuck")
     assert tuple(pelvis.location) == (0, 0.5, 0)
+
+
+def test_a_subject_is_chosen_as_on_the_command_line(scene, tmp_path):
+    people = [replace(random_subject(seed), name=name) for seed, name in enumerate("372")]
+    table = str(write_subjects(people, tmp_path / "cohort.csv"))
+    for subject, name in ("2", "2"), ("row:2", "3"):
+        bpy.ops.yeadon.import_measurements(filepath=table, subject=subject)
+        assert bpy.context.object.name == name
+    with pytest.raises(RuntimeError, match="For a row, give row:4"):
+        bpy.ops.yeadon.import_measurements(filepath=table, subject="4")
+
+
+def test_each_page_shows_its_own_panels(rig):
+    panels = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("YEADON_PT_")]
+    panels = sorted((p for p in panels if getattr(p, "bl_order", 0) > 1), key=lambda p: p.bl_order)
+    shown = {}
+    for page in "VERIFY", "MOTION", "EXPORT", "BODY":
+        bpy.context.window_manager.yeadon_page = page
+        shown[page] = " ".join(panel.bl_label for panel in panels if panel.poll(bpy.context))
+        assert "Total mass" in drawn("YEADON_PT_body").texts
+    assert shown == {
+        "BODY": "Estimate Model Measurements Segments Pose Props",
+        "VERIFY": "Verify Report",
+        "MOTION": "Analysis Flight Lift Ragdoll",
+        "EXPORT": "Export",
+    }
+
+
+def test_a_page_without_a_body_says_where_to_get_one(scene):
+    bpy.context.window_manager.yeadon_page = "MOTION"
+    assert "make one under Body" in drawn("YEADON_PT_body").text

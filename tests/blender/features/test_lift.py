@@ -20,7 +20,7 @@ from yeadon_addon.formats.sources import load_measurements
 
 @pytest.fixture
 def solo(scene):
-    bpy.ops.yeadon.load_lift(preset="solo-table")
+    bpy.ops.yeadon.add_scenario(preset="solo-table")
     scene.yeadon_lift.table = None
     return scene.yeadon_lift
 
@@ -141,6 +141,13 @@ def test_the_panel_leads_from_an_empty_scene_to_a_task(scene):
     assert "yeadon.add_lift_box" in drawn("YEADON_PT_lift").operators
     assert not bpy.ops.yeadon.predict_lift.poll()
     assert "team-offset" in drawn("YEADON_MT_lift_scenarios").texts
-    bpy.ops.yeadon.load_lift(preset="team-offset")
+    bpy.ops.yeadon.add_scenario(preset="team-offset")
     assert bpy.ops.yeadon.predict_lift.poll()
     assert drawn("YEADON_PT_lift").properties.count("strength") == 2
+
+
+def test_a_scenario_from_a_file(scene, tmp_path):
+    (tmp_path / "crate.toml").write_text('[box]\nmass = 7\n[a]\nbody = "female"\n')
+    bpy.ops.yeadon.import_scenario(filepath=str(tmp_path / "crate.toml"))
+    lift = scene.yeadon_lift
+    assert (lift.box.name, lift.mass, lift.b.rig) == ("crate", 7, None)

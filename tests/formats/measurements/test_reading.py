@@ -9,7 +9,12 @@ import yeadon
 from support.sheets import save_csv, save_xlsx
 from support.subjects import subject_from_yaml, typical_subject
 from yeadon_addon.errors import Severity, YeadonError, has_errors
-from yeadon_addon.formats.measurements import read_measurements, read_subjects, write_measurements
+from yeadon_addon.formats.measurements import (
+    read_measurements,
+    read_subjects,
+    read_with_extras,
+    write_measurements,
+)
 
 SUBJECT = typical_subject(Ls0p=1.025, Lb4p=0.165)
 CM = {name: round(100 * value, 6) for name, value in SUBJECT.values.items()}
@@ -193,7 +198,8 @@ def test_a_file_without_measurements(tmp_path, text):
     ["sex: F\nwaist: 80\nLs3p: 92\nLs0p:", "Gender,Waist,Ls3p,Ls0p\nwoman,80,92,n/a"],
 )
 def test_a_few_values_and_further_lengths(tmp_path, text):
-    reading = read(tmp_path, text, partial=True, extra_lengths={"waist": 0.82})
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    (reading,) = read_with_extras(tmp_path / "a.txt", {"waist": 0.82}, partial=True)
     assert not has_errors(reading.findings)
     assert reading.extras == pytest.approx({"waist": 0.8})
     assert reading.measurements.values == pytest.approx({"Ls3p": 0.92})

@@ -73,21 +73,26 @@ def main_armature(context: Context) -> Object | None:
     if chosen is None and len(armatures) > 1:
         names = ", ".join(armature.name for armature in armatures)
         raise YeadonError(
-            f"The file has several bodies ({names}): save it with one of them active."
+            f"The file has several bodies ({names}): choose one with --subject, or save it with "
+            "one of them active."
         )
     return chosen or next(iter(armatures), None)
+
+
+def named_armature(armatures: list[Object], name: str) -> Object:
+    by_name = {armature.name: armature for armature in armatures}
+    if name not in by_name:
+        raise YeadonError(f"There is no rig named {name!r}, only {', '.join(by_name)}.")
+    return by_name[name]
 
 
 def open_armature(path: Path, name: str | int | None = None) -> tuple[Context, Object]:
     """Opens the file, and finds the armature with a body that has this name, or the main one."""
     context = open_blend(path)
-    rigs = {member.name: member for member in context.scene.objects if has_body(member)}
+    rigs = [member for member in context.scene.objects if has_body(member)]
     if not rigs:
         raise YeadonError(f"{path} has no Yeadon body: add a rig, or attach a body first.")
-    armature = main_armature(context) if name is None else rigs.get(str(name))
-    if armature is None:
-        raise YeadonError(f"There is no rig named {name!r}, only {', '.join(rigs)}.")
-    return context, armature
+    return context, main_armature(context) if name is None else named_armature(rigs, str(name))
 
 
 def _reason(error: RuntimeError) -> str:

@@ -19,7 +19,7 @@ from ...mechanics.motion import check_rate
 from .. import compat
 from ..bulk import read_column
 from ..units import frame_rate
-from .blend_files import main_armature, new_blend, open_blend, quietly
+from .blend_files import main_armature, named_armature, new_blend, open_blend, quietly
 
 RATE_RANGE = (1.0, 10_000.0)
 MAX_BVH_BYTES = 500_000_000
@@ -69,7 +69,9 @@ _IMPORTERS: dict[str, Callable[[str, float], set[Any]]] = {
 SUFFIXES = (".blend", *_IMPORTERS)
 
 
-def open_character(path: Path, bvh_scale: float = 1.0) -> tuple[Context, Object]:
+def open_character(
+    path: Path, name: str | None = None, bvh_scale: float = 1.0
+) -> tuple[Context, Object]:
     """Replaces the present file. An imported clip starts at frame 1, at its own rate."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
@@ -83,7 +85,7 @@ def open_character(path: Path, bvh_scale: float = 1.0) -> tuple[Context, Object]
         _import(path, bvh_scale)
         _set_timing(context.scene, has_rate=_IMPORTERS[suffix] is not _import_gltf)
     context.view_layer.update()
-    return context, _armature(context, path)
+    return context, _armature(context, path, name)
 
 
 def set_frame_rate(scene: Scene, rate: float) -> None:
@@ -110,11 +112,13 @@ def _import(path: Path, scale: float) -> None:
         raise YeadonError(f"Blender cannot import {path}, which may be damaged.")
 
 
-def _armature(context: Context, path: Path) -> Object:
-    """The one with a body; or else the one that moves the most skin, then the one most active."""
+def _armature(context: Context, path: Path, name: str | None) -> Object:
+    """Unless it is named: the one with a body, or else the likeliest to be the character."""
     armatures = [member for member in context.view_layer.objects if member.type == "ARMATURE"]
     if not armatures:
         raise YeadonError(f"{path} has no armature, so there is no skeleton to give a body to.")
+    if name is not None:
+        return named_armature(armatures, name)
     if chosen := main_armature(context):
         return chosen
 

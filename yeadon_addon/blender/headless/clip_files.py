@@ -66,6 +66,7 @@ def _save_glb(context: Context, figure: Figure, first: int, last: int, path: Pat
     scene, armature = context.scene, figure.armature
     scale_character(context, armature, figure.meters_per_unit)  # the exporter ignores the unit
     scene.frame_start, scene.frame_end = first, last
+    scene.render.fps_base = 1 / scene.render.fps_base  # the exporter multiplies by it
     members = {armature, *armature.children_recursive, *character_meshes(armature, scene)}
     for member in context.view_layer.objects:
         member.select_set(member in members or member in figure.props or member == armature.parent)

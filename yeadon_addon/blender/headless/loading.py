@@ -27,6 +27,7 @@ class Request:
     """`scale` is in meters per unit of the file. What is None is recognized or inferred."""
 
     path: Path
+    armature: str | None = None
     person: Person = field(default_factory=Person)
     scale: float | None = None
     mapping: BoneMapping | None = None
@@ -35,11 +36,11 @@ class Request:
     @property
     def asks_for_new_body(self) -> bool:
         unweighed = replace(self.person, mass=None)
-        return replace(self, person=unweighed) != Request(self.path)
+        return replace(self, person=unweighed) != Request(self.path, self.armature)
 
 
 def measure_file(request: Request) -> Measured:
-    context, armature = open_character(request.path)
+    context, armature = open_character(request.path, request.armature)
     if is_generated(armature):  # with 11 segments it has no bones for the head, hands and feet
         definition = stored_definition(armature)
         options = replace(definition.options, segments=DEFAULT_SEGMENT_COUNT)
@@ -52,14 +53,14 @@ def load_figure(request: Request, rate: float | None = None) -> tuple[Figure, li
 
     `rate` is the true frame rate, where the file's is wrong.
     """
-    context, armature = open_character(request.path)
+    context, armature = open_character(request.path, request.armature)
     if is_generated(armature) or (has_body(armature) and not request.asks_for_new_body):
         findings = _change_body(context, armature, request)
     else:
         measured = _measure(context, armature, request)
         if request.path.suffix.lower() == ".bvh" and measured.factor != 1.0:
             # In the bones themselves, since writing BVH again would ignore an object's scale.
-            context, armature = open_character(request.path, measured.factor)
+            context, armature = open_character(request.path, request.armature, measured.factor)
             measured = replace(measured, factor=1.0)
         findings = attach(context, armature, measured)
         if request.person.body is None:  # a given one's were shown with its file's line numbers

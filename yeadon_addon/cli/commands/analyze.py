@@ -9,10 +9,11 @@ from ...formats.output import require_suffix
 from ...motion.analysis import DEFAULT_FRICTION, AnalysisSettings
 from ...motion.contacts import ContactOverride
 from ...reports.analysis_page import write_analysis
-from ..body_arguments import show_findings
 from ..character_arguments import add_character_arguments, figure_from
 from ..frame_ranges import frame_range
+from ..messages import show_findings
 from ..progress import finish_with_progress
+from ..quantities import meters
 
 _NUMBERS = {
     "cutoff": ("HZ", "the low-pass filter's cut-off; 0 for none (default: chosen from the motion)"),
@@ -27,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_character_arguments(parser, "FILE", fps=True)
     parser.add_argument("--frames", metavar="A:B", help="only these frames, counted from 1")
     for name, (metavar, meaning) in _NUMBERS.items():
-        parser.add_argument(f"--{name}", type=float, metavar=metavar, help=meaning)
+        kind = meters if metavar == "M" else float
+        parser.add_argument(f"--{name}", type=kind, metavar=metavar, help=meaning)
     for flag, verb in ("--contact", "touches"), ("--no-contact", "does not touch"):
         parser.add_argument(
             flag,

@@ -14,13 +14,8 @@ from ...errors import Finding, Severity, YeadonError
 from ...formats.measurements import Reading
 from ...formats.reading_checks import check_reading
 from ...formats.sources import with_mass
-from ..body_arguments import (
-    add_body_arguments,
-    body_options,
-    names_a_blend,
-    reading_from,
-    show_findings,
-)
+from ..body_arguments import add_body_arguments, body_options, names_a_blend, reading_from
+from ..messages import show_findings
 from ..needs_blender import require_blender
 
 if TYPE_CHECKING:
@@ -82,7 +77,7 @@ def _mesh_record(check: "MeshCheck | None") -> dict[str, float] | None:
     if check is None or not check.meshes:
         return None
     mass, center, inertia = check.largest()
-    return {"count": len(check.meshes), "mass": mass, "center": center, "inertia": inertia}
+    return {"count": len(check.meshes), "mass": mass, "com": center, "inertia": inertia}
 
 
 def _record(findings: list[Finding], mass: MassComparison | None) -> dict[str, Any]:

@@ -12,10 +12,16 @@ from ...body.levels import NAMES, QUANTITIES
 from ...body.measurements import Measurements
 from ...body.validation import TYPICAL_STATURE
 from ...errors import Finding, Severity, YeadonError, has_errors
-from ...formats.measurements import Reading, text_form, write_measurements, write_subjects
-from ...formats.numbers import LENGTH_UNITS
+from ...formats.measurements import (
+    Reading,
+    read_with_extras,
+    text_form,
+    write_measurements,
+    write_subjects,
+)
 from ...formats.sources import measurements_path
-from ..body_arguments import in_units, kilograms, show_findings
+from ..messages import show_findings
+from ..quantities import kilograms, meters
 from ..subjects import Subjects
 
 _REFINING = "Values marked as estimated are estimated anew; to keep one, delete its mark."
@@ -28,12 +34,11 @@ _EXTRA_LENGTHS = {"stature": TYPICAL_STATURE, "height": TYPICAL_STATURE} | {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    length = in_units(LENGTH_UNITS, "1.68, 168cm or 66in")
     parser.add_argument("--sex", type=str.lower, choices=SEXES, help="default: either")
-    parser.add_argument("--stature", type=length, metavar="M", help="standing height, barefoot")
+    parser.add_argument("--stature", type=meters, metavar="M", help="standing height, barefoot")
     parser.add_argument("--mass", type=kilograms, metavar="KG", help="weighed mass")
     for name, how in EVERYDAY_INSTRUCTIONS.items():
-        parser.add_argument(f"--{name}", type=length, metavar="M", help=how.lower())
+        parser.add_argument(f"--{name}", type=meters, metavar="M", help=how.lower())
     parser.add_argument(
         "--known",
         metavar="FILE",
@@ -48,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
     reading = Reading(Measurements({}, name=_default_name(options)), ())
     if options.known:
         path = measurements_path(options.known)
-        subjects = Subjects(path, partial=True, extra_lengths=_EXTRA_LENGTHS)
+        subjects = Subjects(path, read_with_extras(path, _EXTRA_LENGTHS, partial=True))
         if subjects.is_table:
             return _run_table(subjects, options)
         reading = subjects.first

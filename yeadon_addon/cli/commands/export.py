@@ -19,9 +19,9 @@ from ..body_arguments import (
     names_a_blend,
     refuse_to_replace_body,
     saved_figure_from,
-    show_findings,
 )
 from ..frame_ranges import frame_range
+from ..messages import show_findings
 from ..progress import clear_progress, finish_with_progress
 from ..subjects import BodySubjects
 

@@ -14,15 +14,15 @@ from ...formats.sources import load_body
 from ...motion.flight.examples import DEFAULT_BODY, Example, fly_example
 from ...motion.flight.simulation import Flight
 from ...reports import flight_page
-from ..body_arguments import show_findings
-from ..character_arguments import add_character_arguments, figure_from
+from ..character_arguments import add_character_arguments, figure_from, refuse_two_bodies
 from ..frame_ranges import frame_range
+from ..messages import show_findings
 from ..needs_blender import require_blender
 from ..progress import finish_with_progress
 
 _CLIPS = ".blend", ".bvh", ".glb"
 _EXAMPLE_RATE = 60.0
-_FOR_FILES_ONLY = "frames", "scale", "mapping", "leave_out"
+_FOR_FILES_ONLY = "frames", "subject", "scale", "mapping", "leave_out"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -83,10 +83,9 @@ def _simulate(example: Example, options: argparse.Namespace) -> Sequence[Flight]
 
 
 def _body(options: argparse.Namespace) -> Body:
+    refuse_two_bodies(options)
     if not options.sex and options.stature is None:
         return load_body(options.body or DEFAULT_BODY, mass=options.mass)
-    if options.body is not None:
-        raise YeadonError("Give either --body, or --sex and --stature, but not both.")
     guess = estimate(options.sex, options.stature, options.mass)
     show_findings(guess.findings)
     return build_body(guess.measurements)

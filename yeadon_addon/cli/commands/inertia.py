@@ -19,13 +19,8 @@ from ...formats.measurements import Reading
 from ...formats.sources import load_pose
 from ...formats.tables import csv_text
 from ...reports import inertia_table as tables
-from ..body_arguments import (
-    add_body_arguments,
-    body_from,
-    body_options,
-    names_a_blend,
-    show_findings,
-)
+from ..body_arguments import add_body_arguments, body_from, body_options, names_a_blend
+from ..messages import show_findings
 from ..progress import clear_progress
 from ..subjects import BodySubjects
 

@@ -10,6 +10,7 @@ from ...motion.lifting.prediction import predict_lift
 from ...motion.lifting.scenario import Scenario
 from ...reports.lift_report import LIFT_SUFFIXES, summary_lines, write_lift
 from ..needs_blender import require_blender
+from ..quantities import kilograms, meters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SCENARIO",
         help="a TOML file, or a preset: team-centered, team-offset or solo-table",
     )
-    parser.add_argument("--box-mass", type=float, metavar="KG", help="in place of the scenario's")
+    parser.add_argument(
+        "--box-mass", type=kilograms, metavar="KG", help="in place of the scenario's"
+    )
     parser.add_argument(
         "--box-offset",
-        type=float,
+        type=meters,
         metavar="M",
         help="put the center of mass this far along +y from the box's center, toward lifter b",
     )

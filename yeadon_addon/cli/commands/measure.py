@@ -6,8 +6,8 @@ from pathlib import Path
 from ...body.body import build_body
 from ...formats.measurements import write_measurements
 from ...formats.output import require_suffix
-from ..body_arguments import show_findings
 from ..character_arguments import add_measuring_arguments, request_from
+from ..messages import show_findings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

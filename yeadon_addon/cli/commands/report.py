@@ -22,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the page (.html), or the table of segments alone (.csv)",
     )
-    parser.add_argument("--csv", type=Path, metavar="FOLDER", help="write every table there")
+    parser.add_argument(
+        "--tables", type=Path, metavar="FOLDER", help="write every table there, as CSV"
+    )
     parser.add_argument(
         "--tape-error",
         type=float,
@@ -48,8 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     output = options.output
-    if output is None and options.csv is None:
-        raise YeadonError("Say what to write: -o report.html, --csv FOLDER, or both.")
+    if output is None and options.tables is None:
+        raise YeadonError("Say what to write: -o report.html, --tables FOLDER, or both.")
     if output is not None and output.suffix.lower() not in (".html", ".htm", ".csv"):
         raise YeadonError(
             f"Cannot write a report as {output}; use .html or .csv. A browser prints it to PDF."
@@ -57,7 +59,7 @@ def run(options: argparse.Namespace) -> None:
     refuse_to_replace_body(options)
     errors = ErrorModel(options.tape_error / 1000, options.density_error / 100)
     review = review_body(body_from(options), errors, samples=options.samples, seed=options.seed)
-    written = write_tables(review, options.csv) if options.csv else []
+    written = write_tables(review, options.tables) if options.tables else []
     if output is not None:
         is_table = output.suffix.lower() == ".csv"
         content = table_csv(review, "segments") if is_table else body_report(review)

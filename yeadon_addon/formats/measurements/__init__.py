@@ -1,5 +1,6 @@
 """Measurement files. Each format's module turns a file into records; `reading` interprets them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
@@ -15,7 +16,7 @@ from . import iseg, json_form, table_form, text_form
 from .reading import Reading, interpret
 from .records import Record, Vocabulary
 
-__all__ = ["Reading", "read_measurements", "read_subjects", "write_measurements", "write_subjects"]
+__all__ = ["Reading"]  # besides this module's own functions
 
 _SAMPLE_LINES = 400
 _TABLE_SUFFIXES = ".csv", ".tsv"
@@ -23,19 +24,14 @@ _TEXT_SUFFIXES = ".txt", ".yaml", ".yml", ""
 
 
 def read_measurements(
-    path: FilePath,
-    *,
-    partial: bool = False,
-    subject: str | int | None = None,
-    extra_lengths: Mapping[str, float] | None = None,
+    path: FilePath, *, partial: bool = False, subject: str | int | None = None
 ) -> Reading:
     """One subject's values with every finding on them; only an unreadable file raises.
 
     In a file of several, `subject` gives the name or the row number of one. With `partial`,
-    values may be missing. `extra_lengths` names further lengths to accept, each with a typical
-    adult's value in meters, which serves to infer the unit; they come back in `Reading.extras`.
+    values may be missing.
     """
-    readings = read_subjects(path, partial=partial, extra_lengths=extra_lengths)
+    readings = read_subjects(path, partial=partial)
     if subject is not None:
         return _chosen(readings, subject, path)
     first, *others = islice(readings, 4)
@@ -48,11 +44,19 @@ def read_measurements(
     return first
 
 
-def read_subjects(
-    path: FilePath, *, partial: bool = False, extra_lengths: Mapping[str, float] | None = None
-) -> Iterator[Reading]:
+def read_subjects(path: FilePath, *, partial: bool = False) -> Iterator[Reading]:
     """Every subject of any measurement file, one at a time. A bad row is a reading with errors."""
-    vocabulary = Vocabulary(extra_lengths or {})
+    return read_with_extras(path, {}, partial=partial)
+
+
+def read_with_extras(
+    path: FilePath, extra_lengths: Mapping[str, float], *, partial: bool
+) -> Iterator[Reading]:
+    """As `read_subjects`, with further lengths, which come back in `Reading.extras`.
+
+    Each is given with a typical adult's value in meters, which serves to infer the unit.
+    """
+    vocabulary = Vocabulary(extra_lengths)
     record = None
     for record in _records(path, vocabulary):
         yield interpret(record, vocabulary, partial=partial)
@@ -61,6 +65,11 @@ def read_subjects(
             f"{path} holds no measurements. Expected lines such as 'Ls1L: 11.2', or a table with "
             "such names down a column or along a row, and values beside or below them."
         )
+
+
+def typed_subject(text: str) -> str | int:
+    """A name, or a row's number if it is typed as row:12. Many subjects are named by a number."""
+    return int(text[4:]) if re.fullmatch(r"row:\d{1,9}", text) else text
 
 
 def write_measurements(measurements: Measurements, path: FilePath) -> Path:
@@ -104,4 +113,5 @@ def _chosen(readings: Iterable[Reading], subject: str | int, path: FilePath) -> 
         names.append(reading.measurements.name)
     if isinstance(subject, int):
         raise YeadonError(f"{path} has no subject in row {subject}.")
-    raise YeadonError(f"{path} has no subject named {subject!r}.{suggestion(subject, names)}")
+    hint = f" For a row, give row:{subject}." if subject.isdecimal() else suggestion(subject, names)
+    raise YeadonError(f"{path} has no subject named {subject!r}.{hint}")

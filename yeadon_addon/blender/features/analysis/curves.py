@@ -17,7 +17,7 @@ _GROUPS = {
     "Balance": ("zmp_", "balance_margin", "free_moment"),
     "Center of Mass": ("com_", "velocity_", "acceleration_"),
     "Momentum": ("h_", "p_"),
-    "Inertia": ("inertia_",),
+    "Inertia": ("ix", "iy", "iz"),
     "Energy": ("_energy",),
     "Contacts": ("_contact",),
     "Joint Torques": ("_torque",),

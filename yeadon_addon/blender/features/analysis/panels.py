@@ -24,7 +24,9 @@ _LISTED = 8
 
 class YEADON_PT_analysis(FigurePanel):
     bl_label = "Analysis"
+    page = "MOTION"
     bl_order = 70
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         layout, armature = self.layout, active_armature(context)

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ...panels import PAGE_FIELD
 from . import guide_state, measurements_panel, operators, panels, properties
 
 CLASSES = (
@@ -12,6 +13,7 @@ CLASSES = (
     *measurements_panel.CLASSES,
 )
 PROPERTIES = (
+    (bpy.types.WindowManager, "yeadon_page", PAGE_FIELD),
     (bpy.types.Object, "yeadon", bpy.props.PointerProperty(type=properties.YeadonBody)),
     (bpy.types.ViewLayer, "yeadon_guide", bpy.props.PointerProperty(type=guide_state.YeadonGuide)),
 )

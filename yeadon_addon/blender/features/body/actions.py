@@ -10,7 +10,7 @@ from bpy.types import Context, Object
 from ....errors import Finding, YeadonError, has_errors
 from ....formats import sources
 from ....formats.definition import Definition
-from ....formats.measurements import read_measurements, write_measurements
+from ....formats.measurements import typed_subject, write_measurements
 from ....formats.poses import write_pose
 from ....formats.reading_checks import check_reading
 from ... import keys
@@ -86,8 +86,7 @@ def save_pose(context: Context, path: str) -> Path:
 
 
 def _read(source: str, subject: str | None) -> tuple[Definition, tuple[Finding, ...]]:
-    chosen = int(subject) if subject and subject.isdecimal() else subject
-    reading = read_measurements(sources.measurements_path(source), subject=chosen)
+    reading = sources.load_measurements(source, typed_subject(subject) if subject else None)
     if has_errors(reading.findings):  # there will be no rig on which to show the checks
         summary = f"The measurements of {reading.measurements.name} make no body:"
         raise YeadonError(summary, check_reading(reading))

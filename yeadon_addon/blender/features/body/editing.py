@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ....body.densities import DENSITY_REGIONS, solid_densities
+from ....body.densities import DENSITY_REGIONS, solid_densities, with_own_densities
 from ....body.levels import NAMES, RIGHT_OF_LEFT, opposite
 from ....errors import Finding, Severity, YeadonError
 from ....formats.definition import Definition, parse_definition
@@ -44,10 +44,8 @@ def region_densities(definition: Definition) -> dict[str, float]:
 
 
 def set_region_density(armature: Object, region: str, density: float) -> None:
-    definition = edited_definition(armature)
-    given = definition.options.densities
-    own = region_densities(definition) if isinstance(given, str) else dict(given)
-    edit_options(armature, densities=own | {region: density})
+    present = edited_definition(armature).options.densities
+    edit_options(armature, densities=with_own_densities(present, {region: density}))
 
 
 def copy_side(armature: Object, left_parts: str, to_right: bool) -> None:

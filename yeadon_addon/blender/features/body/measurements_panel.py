@@ -27,6 +27,7 @@ _LEFT_LIMBS = {"a": "ARM", "j": "LEG"}
 
 class YEADON_PT_measurements(FigurePanel):
     bl_label = "Measurements"
+    page = "BODY"
     bl_order = 20
     bl_options = set()
 
@@ -49,7 +50,7 @@ class _SubPanel(FigurePanel):
     bl_parent_id = "YEADON_PT_measurements"
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def applies(cls, context: Context) -> bool:
         armature = active_armature(context)
         return armature is not None and storage.is_readable(armature)
 
@@ -62,8 +63,8 @@ class YEADON_PT_other_problems(_SubPanel):
     bl_options = set()
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
-        return super().poll(context) and bool(_other_findings(active_armature(context)))
+    def applies(cls, context: Context) -> bool:
+        return super().applies(context) and bool(_other_findings(active_armature(context)))
 
     def draw(self, context: Context) -> None:
         for finding in _other_findings(active_armature(context)):

@@ -40,7 +40,7 @@ class YEADON_OT_import_measurements(Operator, ImportHelper):  # type: ignore[mis
     filter_glob: StringProperty(default=_MEASUREMENT_FILES, options={"HIDDEN"})
     subject: StringProperty(
         name="Subject",
-        description="In a table with one subject per row: a subject's name or row number",
+        description="One of several in the file: its name, or its row as in row:12",
         options={"SKIP_SAVE"},
     )
     replace: BoolProperty(

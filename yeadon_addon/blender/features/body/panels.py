@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Context, Menu
 
 from ...lazy import LazyModule
-from ...panels import FigurePanel, SidebarPanel
+from ...panels import FigurePanel, SidebarPanel, draw_message, open_page
 from ...selection import active_armature, is_generated
 from .properties import fields_of
 
@@ -28,20 +28,29 @@ class YEADON_MT_add_rig(Menu):
 
 
 class YEADON_PT_body(SidebarPanel):
+    """The top of every page."""
+
     bl_label = "Body"
-    bl_order = 0
+    bl_options = {"HIDE_HEADER"}
 
     def draw(self, context: Context) -> None:
-        row = self.layout.row(align=True)
-        row.menu("YEADON_MT_add_rig", text="From Preset", icon="ADD")
-        row.operator("yeadon.import_measurements", text="From File", icon="FILEBROWSER")
-        armature = active_armature(context)
+        layout, armature = self.layout, active_armature(context)
+        row = layout.row(align=True)
+        row.scale_y = 1.2
+        row.prop(context.window_manager, "yeadon_page", expand=True)
+        if open_page(context) == "BODY":
+            row = layout.row(align=True)
+            row.menu("YEADON_MT_add_rig", text="From Preset", icon="ADD")
+            row.operator("yeadon.import_measurements", text="From File", icon="FILEBROWSER")
+        elif armature is None:
+            draw_message(layout, context, "Select a rig that has a body, or make one under Body.")
         if armature is not None:
-            drawing.draw_summary(self.layout, context, armature)
+            drawing.draw_summary(layout, context, armature)
 
 
 class YEADON_PT_model(FigurePanel):
     bl_label = "Model"
+    page = "BODY"
     bl_order = 10
 
     def draw(self, context: Context) -> None:
@@ -50,6 +59,7 @@ class YEADON_PT_model(FigurePanel):
 
 class YEADON_PT_segments(FigurePanel):
     bl_label = "Segments"
+    page = "BODY"
     bl_order = 30
     bl_options = set()
 
@@ -59,10 +69,11 @@ class YEADON_PT_segments(FigurePanel):
 
 class YEADON_PT_pose(FigurePanel):
     bl_label = "Pose"
+    page = "BODY"
     bl_order = 40
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def applies(cls, context: Context) -> bool:
         armature = active_armature(context)
         return armature is not None and is_generated(armature)
 

@@ -9,6 +9,7 @@ from bpy.types import Context, Event, Object
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ... import keys
+from ...fields import SEX_ITEMS
 from ...jobs import Job, Steps
 from ...lazy import LazyModule
 from ...operators import Operator, chosen_path
@@ -20,12 +21,6 @@ if TYPE_CHECKING:
     from . import actions
 else:
     actions = LazyModule(".actions", __package__)
-
-_SEXES = [
-    ("UNKNOWN", "Unknown", "Estimate from both sexes"),
-    ("FEMALE", "Female", "Estimate from women"),
-    ("MALE", "Male", "Estimate from men"),
-]
 
 
 class CharacterOperator(Operator):
@@ -51,7 +46,12 @@ class YEADON_OT_attach(CharacterOperator):
     bl_idname = "yeadon.attach"
     bl_label = "Attach Body"
 
-    sex: EnumProperty(name="Sex", description="For whatever has to be estimated", items=_SEXES)
+    sex: EnumProperty(
+        name="Sex",
+        description="For whatever has to be estimated",
+        items=list(SEX_ITEMS.values()),
+        default="EITHER",
+    )
     stature: FloatProperty(
         name="Stature",
         description="The height that a character is scaled to if it is not of human size; "
@@ -78,7 +78,7 @@ class YEADON_OT_attach(CharacterOperator):
 
     def run(self, context: Context) -> None:
         person = actions.person_of(
-            None if self.sex == "UNKNOWN" else self.sex.lower(),
+            None if self.sex == "EITHER" else self.sex.lower(),
             as_typed(self.stature * meters_per_unit(context.scene)) or None,
             as_typed(self.mass) or None,
             self.body and bpy.path.abspath(self.body),

@@ -16,10 +16,11 @@ else:
 
 class YEADON_PT_character(SidebarPanel):
     bl_label = "Character"
+    page = "BODY"
     bl_order = 2  # above the panels that attaching brings, which would push it out of view
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def applies(cls, context: Context) -> bool:
         return active_character(context) is not None
 
     def draw(self, context: Context) -> None:

@@ -87,11 +87,12 @@ def _draw_presets(layout: UILayout, kind: str) -> None:
 
 class YEADON_PT_estimate(FigurePanel):
     bl_label = "Estimate"
+    page = "BODY"
     bl_order = 5
     bl_options = set()
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def applies(cls, context: Context) -> bool:
         # The guide gets this room, and its field stays put while the estimates give way.
         armature = active_armature(context)
         return armature is not None and is_generated(armature) and not guide_of(context).is_running

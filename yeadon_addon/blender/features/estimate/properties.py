@@ -7,7 +7,7 @@ from bpy.types import Object, PropertyGroup
 
 from ....body.everyday import EVERYDAY_INSTRUCTIONS
 from ... import keys
-from ...fields import bound, length_field
+from ...fields import SEX_ITEMS, bound, length_field
 from ...lazy import LazyModule
 from ...units import as_typed
 
@@ -15,12 +15,6 @@ if TYPE_CHECKING:
     from . import estimating
 else:
     estimating = LazyModule(".estimating", __package__)
-
-_SEXES = {
-    "female": ("FEMALE", "Female", "Estimate from the survey's women"),
-    "male": ("MALE", "Male", "Estimate from the survey's men"),
-    None: ("EITHER", "Either", "Estimate from women and men together"),
-}
 
 
 def _everyday(name: str) -> Any:
@@ -47,10 +41,10 @@ class YeadonEstimate(PropertyGroup):
     sex: EnumProperty(
         name="Sex",
         description="Whose proportions the estimates follow",
-        items=list(_SEXES.values()),
+        items=list(SEX_ITEMS.values()),
         **bound(
-            lambda rig: list(_SEXES).index(estimating.knowledge(rig).sex),
-            lambda rig, index: estimating.edit(rig, sex=list(_SEXES)[index]),
+            lambda rig: list(SEX_ITEMS).index(estimating.knowledge(rig).sex),
+            lambda rig, index: estimating.edit(rig, sex=list(SEX_ITEMS)[index]),
         ),
     )
     stature: length_field(

@@ -22,7 +22,9 @@ def _draw_formats(layout: UILayout) -> None:
 
 class YEADON_PT_export(FigurePanel):
     bl_label = "Export"
+    page = "EXPORT"
     bl_order = 60
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         _draw_formats(self.layout.column(align=True))

@@ -33,7 +33,9 @@ class YEADON_MT_flight_examples(Menu):
 
 class YEADON_PT_flight(FigurePanel):
     bl_label = "Flight"
+    page = "MOTION"
     bl_order = 80
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         layout = self.layout

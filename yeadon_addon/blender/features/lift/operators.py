@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
+from bpy_extras.io_utils import ImportHelper
 
 from ...jobs import Job, Steps, finish
 from ...lazy import LazyModule
@@ -30,25 +31,30 @@ class YEADON_OT_add_lift_box(Operator):
         staging.add_box(context)
 
 
-class YEADON_OT_load_lift(Operator):
-    """Add a scenario's rigs, box and target, ready to predict"""
+class YEADON_OT_add_scenario(Operator):
+    """Add a preset's rigs, box and target, ready to predict the lift"""
 
-    bl_idname = "yeadon.load_lift"
-    bl_label = "Load Scenario"
+    bl_idname = "yeadon.add_scenario"
+    bl_label = "Add Scenario"
 
     preset: StringProperty(
-        name="Preset", description="Used in place of a file", options={"SKIP_SAVE", "HIDDEN"}
+        name="Preset", description="The name of a scenario preset", default="team-centered"
     )
-    filepath: StringProperty(name="File", description="A TOML scenario", subtype="FILE_PATH")
-    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        if self.preset:
-            return self.execute(context)
-        return self.browse(context)
 
     def run(self, context: Context) -> None:
-        staging.load(context, self.preset or chosen_path(self))
+        staging.load(context, self.preset)
+
+
+class YEADON_OT_import_scenario(Operator, ImportHelper):  # type: ignore[misc]
+    """Add the rigs, box and target of a TOML file, ready to predict the lift"""
+
+    bl_idname = "yeadon.import_scenario"
+    bl_label = "Load Scenario"
+
+    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+
+    def run(self, context: Context) -> None:
+        staging.load(context, chosen_path(self))
 
 
 class YEADON_OT_predict_lift(Job):
@@ -108,7 +114,8 @@ class YEADON_OT_export_lift(Operator):
 
 CLASSES = (
     YEADON_OT_add_lift_box,
-    YEADON_OT_load_lift,
+    YEADON_OT_add_scenario,
+    YEADON_OT_import_scenario,
     YEADON_OT_predict_lift,
     YEADON_OT_export_lift,
 )

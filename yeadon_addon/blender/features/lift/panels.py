@@ -26,13 +26,14 @@ class YEADON_MT_lift_scenarios(Menu):
     def draw(self, context: Context) -> None:
         self.layout.operator_context = "INVOKE_DEFAULT"
         for name in scenarios.scenario_presets():
-            self.layout.operator("yeadon.load_lift", text=name, translate=False).preset = name
+            self.layout.operator("yeadon.add_scenario", text=name, translate=False).preset = name
         self.layout.separator()
-        self.layout.operator("yeadon.load_lift", text="From File...", icon="FILEBROWSER")
+        self.layout.operator("yeadon.import_scenario", text="From File...", icon="FILEBROWSER")
 
 
 class YEADON_PT_lift(SidebarPanel):
     bl_label = "Lift"
+    page = "MOTION"
     bl_order = 90
     bl_options = {"DEFAULT_CLOSED"}
 

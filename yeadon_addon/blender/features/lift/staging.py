@@ -58,7 +58,7 @@ def stage(context: Context, scenario: Scenario) -> None:
     for name in "duration", "friction", "max_tilt":
         setattr(settings, name, getattr(scenario, name))
     context.view_layer.update()
-    select_only(context, target)  # an active rig's panels would push this one out of sight
+    select_only(context, target)  # an active rig's panels would push this one down
 
 
 def _add_box(context: Context, box: Box, start: Point, end: Point) -> tuple[Object, Object]:

@@ -10,7 +10,8 @@ from bpy.types import Context, Object, Scene
 from ....body.body import Body
 from ....errors import YeadonError
 from ....formats.definition import definition_text, parse_definition
-from ....formats.scenarios import VERSION, Record, scenario_of
+from ....formats.entries import VERSION_KEY
+from ....formats.scenarios import FORMAT_VERSION, Record, scenario_of
 from ....mechanics.arrays import Array
 from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
@@ -69,7 +70,7 @@ def read_task(context: Context) -> Task:
     if settings.a.rig == settings.b.rig:
         raise YeadonError("Both lifters are the same rig. Pick another for B, or none.")
     record = {
-        "version": VERSION,
+        VERSION_KEY: FORMAT_VERSION,
         "name": box.name,
         "duration": as_typed(settings.duration),
         "friction": as_typed(settings.friction),

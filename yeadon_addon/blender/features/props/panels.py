@@ -10,10 +10,11 @@ from .operators import carrier
 
 class YEADON_PT_props(FigurePanel):
     bl_label = "Props"
+    page = "BODY"
     bl_order = 47
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def applies(cls, context: Context) -> bool:
         return carrier(context) is not None
 
     def draw(self, context: Context) -> None:

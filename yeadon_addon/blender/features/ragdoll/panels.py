@@ -10,6 +10,7 @@ from .timing import starting_frame
 
 class YEADON_PT_ragdoll(FigurePanel):
     bl_label = "Ragdoll"
+    page = "MOTION"
     bl_order = 95
 
     def draw(self, context: Context) -> None:

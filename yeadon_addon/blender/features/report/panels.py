@@ -15,7 +15,9 @@ else:
 
 class YEADON_PT_report(FigurePanel):
     bl_label = "Report"
+    page = "VERIFY"
     bl_order = 55
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         row = self.layout.row(align=True)

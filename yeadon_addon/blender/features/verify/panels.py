@@ -16,7 +16,9 @@ else:
 
 class YEADON_PT_verify(FigurePanel):
     bl_label = "Verify"
+    page = "VERIFY"
     bl_order = 50
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, settings_of(context)
