@@ -1,4 +1,4 @@
-"""Print the accuracy tables of docs/estimation.md and docs/checks.md.
+"""Print the accuracy tables of docs/validation.md.
 
 python scripts/estimation_accuracy.py DATA, where DATA holds ansur2/, measurements/ and tables/.
 """

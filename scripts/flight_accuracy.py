@@ -1,4 +1,4 @@
-"""The figures of docs/flight.md: python scripts/flight_accuracy.py FOLDER_OF_CLIPS"""
+"""The figures of docs/validation.md: python scripts/flight_accuracy.py FOLDER_OF_CLIPS"""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Print the tables of docs/analysis.md, and draw its force-plate plot. Needs chromium on the PATH.
+"""Print the tables of docs/validation.md, and draw the force plates. Needs chromium on the PATH.
 
 python scripts/validate_analysis.py DATA, where DATA holds the folders forceplate and motion.
 """
