@@ -21,7 +21,6 @@ from .properties import OWN_DENSITIES, fields_of
 
 def draw_summary(layout: UILayout, context: Context, armature: Object) -> None:
     box = layout.box()
-    box.label(text=armature.name, icon="OUTLINER_OB_ARMATURE", translate=False)
     try:
         body = stored_definition(armature).body
     except YeadonError as error:

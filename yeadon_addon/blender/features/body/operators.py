@@ -76,10 +76,22 @@ class YEADON_OT_copy_side(FigureOperator):
     bl_idname = "yeadon.copy_side"
     bl_label = "Copy Left to Right"
 
-    limbs: EnumProperty(name="Limbs", items=[(key, key.title(), "") for key in _LEFT_PARTS])
+    limbs: EnumProperty(
+        name="Limbs",
+        description="Whose measurements are copied",
+        items=[
+            ("ALL", "All", "The arm's and the leg's"),
+            ("ARM", "Arm", "From the shoulder to the fingers"),
+            ("LEG", "Leg", "From the hip to the toes"),
+        ],
+    )
     direction: EnumProperty(
         name="Direction",
-        items=[("LEFT_TO_RIGHT", "Left to Right", ""), ("RIGHT_TO_LEFT", "Right to Left", "")],
+        description="Which side's measurements are kept",
+        items=[
+            ("LEFT_TO_RIGHT", "Left to Right", "Replace the right side's"),
+            ("RIGHT_TO_LEFT", "Right to Left", "Replace the left side's"),
+        ],
     )
 
     def run(self, context: Context) -> None:

@@ -7,6 +7,7 @@ from bpy.types import Context, Menu
 from ...lazy import LazyModule
 from ...panels import FigurePanel, SidebarPanel, draw_message, open_page
 from ...selection import active_armature, is_generated
+from .guide_state import guide_of
 from .properties import fields_of
 
 if TYPE_CHECKING:
@@ -28,10 +29,14 @@ class YEADON_MT_add_rig(Menu):
 
 
 class YEADON_PT_body(SidebarPanel):
-    """The top of every page."""
+    """The top of every page. Without a header, Blender would open our tab before its own."""
 
-    bl_label = "Body"
-    bl_options = {"HIDE_HEADER"}
+    bl_label = ""
+    bl_order = 0
+
+    def draw_header(self, context: Context) -> None:
+        armature = active_armature(context)
+        self.layout.label(text=armature.name if armature else "Yeadon Rig", translate=False)
 
     def draw(self, context: Context) -> None:
         layout, armature = self.layout, active_armature(context)
@@ -51,7 +56,7 @@ class YEADON_PT_body(SidebarPanel):
 class YEADON_PT_model(FigurePanel):
     bl_label = "Model"
     page = "BODY"
-    bl_order = 10
+    bl_order = 35
 
     def draw(self, context: Context) -> None:
         drawing.draw_options(self.layout, context)
@@ -60,8 +65,12 @@ class YEADON_PT_model(FigurePanel):
 class YEADON_PT_segments(FigurePanel):
     bl_label = "Segments"
     page = "BODY"
-    bl_order = 30
+    bl_order = 10
     bl_options = set()
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        return super().applies(context) and not guide_of(context).is_running  # it needs the room
 
     def draw(self, context: Context) -> None:
         drawing.draw_segments(self.layout, context)

@@ -86,6 +86,7 @@ def _use_weighed_mass(rig: Object, enabled: bool) -> None:
 class YeadonBody(PropertyGroup):
     segments: EnumProperty(
         name="Segments",
+        description="How many rigid segments the 40 solids are joined into",
         items=[(str(n), str(n), tip) for n, tip in zip(SEGMENT_COUNTS, _SEGMENT_TIPS, strict=True)],
         **bound(
             lambda rig: SEGMENT_COUNTS.index(_edited(rig).options.segments),
@@ -93,7 +94,10 @@ class YeadonBody(PropertyGroup):
         ),
     )
     densities: EnumProperty(
-        name="Densities", items=_DENSITY_ITEMS, **bound(_density_set, _choose_density_set)
+        name="Densities",
+        description="Where the solids' densities come from",
+        items=_DENSITY_ITEMS,
+        **bound(_density_set, _choose_density_set),
     )
     symmetric: BoolProperty(
         name="Average Left and Right",

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bpy.types import Context, Menu, Object, UILayout
+from bpy.types import Context, Menu, UILayout
 
 from ....body.everyday import EVERYDAY
 from ... import keys
@@ -108,28 +108,38 @@ class YEADON_PT_estimate(FigurePanel):
             draw_message(layout, context, "All 95 values are given.")
             layout.operator("yeadon.estimate_all")
             return
-        _draw_sliders(layout, armature)
+        sliders = sliders_of(armature)
+        layout.row().prop(sliders, "sex", expand=True)
+        column = layout.column(align=True)
+        column.prop(sliders, "stature")
+        column.prop(sliders, "mass")
         for finding in estimating.findings(armature):
             draw_message(layout, context, finding.message, finding.severity)
         row = self.layout.row(align=True)
-        row.enabled = bool(armature.get(keys.DRAFT) or estimating.knowledge(armature).given)
         row.operator("yeadon.refine_estimates", text="Refine")
         row.operator("yeadon.estimate_all")
 
 
-def _draw_sliders(layout: UILayout, armature: Object) -> None:
-    sliders = sliders_of(armature)
-    layout.row().prop(sliders, "sex", expand=True)
-    column = layout.column(align=True)
-    column.prop(sliders, "stature")
-    column.prop(sliders, "mass")
-    layout.separator()
-    column = layout.column(align=True)
-    for name in EVERYDAY:
-        kept = getattr(sliders, f"keep_{name}")
-        row = column.row(align=True)
-        row.prop(sliders, name, text=name.title() + ("" if kept else " ≈"))
-        row.prop(sliders, f"keep_{name}", text="", icon="PINNED" if kept else "UNPINNED")
+class YEADON_PT_girths(FigurePanel):
+    bl_label = "Girths and Inseam"
+    bl_parent_id = "YEADON_PT_estimate"
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        armature = active_armature(context)
+        if armature is None or not storage.is_readable(armature):
+            return False
+        return bool(storage.edited_definition(armature).measurements.estimated)
+
+    def draw(self, context: Context) -> None:
+        armature, column = active_armature(context), self.layout.column(align=True)
+        column.enabled = not armature.get(keys.DRAFT)
+        sliders = sliders_of(armature)
+        for name in EVERYDAY:
+            kept = getattr(sliders, f"keep_{name}")
+            row = column.row(align=True)
+            row.prop(sliders, name, text=name.title() + ("" if kept else " ≈"))
+            row.prop(sliders, f"keep_{name}", text="", icon="PINNED" if kept else "UNPINNED")
 
 
 class YEADON_PT_pose_presets(FigurePanel):
@@ -147,5 +157,6 @@ CLASSES = (
     YEADON_MT_remove_body_preset,
     YEADON_MT_remove_pose_preset,
     YEADON_PT_estimate,
+    YEADON_PT_girths,
     YEADON_PT_pose_presets,
 )

@@ -37,7 +37,6 @@ def draw_checks(layout: UILayout, context: Context) -> None:
     if all(finding.message != mass for finding in general):
         draw_message(layout, context, mass)
     _draw_meshes(layout, context, armature)
-    draw_message(layout, context, "The segments stand beside de Leva's under Report.")
 
 
 def draw_solid(layout: UILayout, context: Context) -> None:
