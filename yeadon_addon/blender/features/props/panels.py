@@ -10,8 +10,8 @@ from .operators import carrier
 
 class YEADON_PT_props(FigurePanel):
     bl_label = "Props"
-    page = "BODY"
-    bl_order = 47
+    page = "MOTION"
+    bl_order = 85
 
     @classmethod
     def applies(cls, context: Context) -> bool:
