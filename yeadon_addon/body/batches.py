@@ -32,10 +32,10 @@ def mass_properties_of_bodies(
         raise YeadonError(
             f"{NAMES[column]} in row {row} is {rows[row, column]}; it must be positive."
         )
-    return concatenated(
-        inertia_model(rows[start : start + _BLOCK], options or BodyOptions()).mass_properties(pose)
-        for start in range(0, len(rows), _BLOCK)
-    )
+    # The model picks whole measurements, which is quicker when each lies together in memory.
+    blocks = (np.asfortranarray(rows[at : at + _BLOCK]) for at in range(0, len(rows), _BLOCK))
+    options = options or BodyOptions()
+    return concatenated(inertia_model(block, options).mass_properties(pose) for block in blocks)
 
 
 def mass_properties_in_poses(body: Body, angles: Mapping[str, ArrayLike]) -> MassProperties:

@@ -41,7 +41,7 @@ class Sections:
 
 
 def averaged_sides(values: Array) -> Array:
-    return (values + values.take(OPPOSITE_COLUMNS, -1)) / 2
+    return (values + values[..., OPPOSITE_COLUMNS]) / 2
 
 
 def is_stadium(perimeter: Array, width: Array) -> Array:
@@ -50,7 +50,7 @@ def is_stadium(perimeter: Array, width: Array) -> Array:
 
 def sections(values: Array) -> Sections:
     """A perimeter and width that no stadium has give the circle of that perimeter."""
-    r = np.zeros((*values.shape[:-1], len(SECTIONS)))
+    r = np.zeros((*values.shape[:-1], len(SECTIONS)), order="F")  # each section together
     t = np.zeros_like(r)
     r[..., _TAPED_SECTIONS] = values[..., _PERIMETERS] / (2 * np.pi)
 

@@ -75,6 +75,7 @@ SOLID_INDEX = {solid.name: index for index, solid in enumerate(SOLIDS)}
 PROXIMAL = np.array([SECTIONS[solid.proximal] for solid in SOLIDS])
 DISTAL = np.array([SECTIONS[solid.distal] for solid in SOLIDS])
 DIRECTIONS = np.array([float(solid.part.direction) for solid in SOLIDS])
+_ENDS = np.array([PROXIMAL, DISTAL])
 _LONG_IN_Y = np.array([solid.long_in_y for solid in SOLIDS])
 _CRANIUM = SOLID_INDEX[CRANIUM]
 
@@ -104,18 +105,15 @@ def unit_density_properties(sections: Sections) -> AxialBodies:
 
 def _stadium_integrals(sections: Sections) -> tuple[Array, ...]:
     """Means over the relative height u of A, uA, u²A and A's second moments along and across."""
-    # The nodes come first, so that each sum over them is one matrix product.
-    r, t = (
-        _weighted(_INTERPOLATION, np.array([size.take(PROXIMAL, -1), size.take(DISTAL, -1)]))
-        for size in (sections.r, sections.t)
-    )
+    # Nodes first and bodies last: each sum is then one matrix product, and each pick whole rows.
+    r, t = (_weighted(_INTERPOLATION, size.T[_ENDS]) for size in (sections.r, sections.t))
     rt, rr, tt = r * t, np.square(r, out=r), np.square(t, out=t)
     area = _weighted(4 * _MOMENT_WEIGHTS, rt) + _weighted(np.pi * _MOMENT_WEIGHTS, rr)
     r3t, rt3 = (_weighted(4 / 3 * _WEIGHTS, rt * square) for square in (rr, tt))
     r4, r2t2 = (_weighted(np.pi * _WEIGHTS, rr * square) for square in (rr, tt))
     across: Array = r3t + r4 / 4
     along: Array = rt3 + r2t2 + r3t + across
-    return *area, along, across
+    return tuple(mean.T for mean in (*area, along, across))
 
 
 def _weighted(weights: Array, values: Array) -> Array:
