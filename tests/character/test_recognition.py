@@ -45,7 +45,8 @@ def renamed(mapping, rename):
 def test_naming_conventions_even_misleading_ones(convention):
     rename = renamer(convention)
     mapping, findings = recognize(humanoid().skeleton(rename))
-    assert (mapping, findings) == (renamed(humanoid_mapping(), rename), [])
+    assert mapping == renamed(humanoid_mapping(), rename)
+    assert ["by their shape" in f.message for f in findings] == [True] * (convention == "shifted")
 
 
 def test_names_alone_suffice_where_the_hierarchy_is_flat():
@@ -72,7 +73,8 @@ def test_vrm_names_of_the_specification(shared):
 def test_disguised_skeletons(seed):
     skeleton, originals = disguised(humanoid().skeleton(), humanoid_mapping(), seed)
     mapping, findings = recognize(skeleton)
-    assert (renamed(mapping, originals.get), findings) == (humanoid_mapping(), [])
+    assert renamed(mapping, originals.get) == humanoid_mapping()
+    assert [(f.severity, "by their shape" in f.message) for f in findings] == [("note", True)]
 
 
 @pytest.mark.parametrize("extra", [1, 9])

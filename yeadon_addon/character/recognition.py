@@ -21,6 +21,10 @@ _FRONT = np.array([0.0, -1.0, 0.0])
 _KNUCKLES = (0.13, 0.3)
 # Against the shank's length, the least that the ball of the foot is ahead of the ankle.
 _BALL = 0.15
+_BY_SHAPE = (
+    "The bones' names do not tell the limbs, so those were found by their shape. Check the "
+    "mapping: a twist bone can pass for a wrist."
+)
 
 
 class Recognition(NamedTuple):
@@ -82,6 +86,8 @@ def _complete(
             bones["clavicle" + side] = body.clavicle(side)
             bones["fingers" + side] = body.fingers(side)
             bones["toes" + side] = body.toes(side)
+        if not by_name:
+            findings.append(Finding(Severity.NOTE, _BY_SHAPE))
         if body.is_mirrored(by_name):
             bones = {opposite_role(role): found for role, found in bones.items()}
             if by_name:

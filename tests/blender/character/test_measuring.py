@@ -72,7 +72,7 @@ def test_real_skeletons_with_and_without_their_names(real, name):
     numbers = tuple(map(str, range(len(skeleton.names))))
     skinned = character.skin.skinned_bones if character.skin else ()
     mapping, findings = recognize(replace(skeleton, names=numbers).scaled(37.0), skinned)
-    assert not findings
+    assert [(f.severity, "by their shape" in f.message) for f in findings] == [("note", True)]
     assert [skeleton.names[int(mapping[role])] for role in MAIN_ROLES] == bones
 
 
