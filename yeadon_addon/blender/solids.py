@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import cast
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -74,7 +74,11 @@ def _shape(target: Object, solid: Solid, vertices: Array, resolution: int) -> No
 
 
 def _has_faces(mesh: Mesh, solid: Solid, resolution: int) -> bool:
-    corners = read_column(mesh.loops, "vertex_index", dtype=np.int32)
+    # Blender copies this attribute whole, but reads `mesh.loops` one item at a time.
+    attribute: Any = mesh.attributes.get(".corner_vert")
+    if attribute is None:
+        return False
+    corners = read_column(attribute.data, "value", dtype=np.int32)
     return corners.tobytes() == _face_corners(solid, resolution)
 
 

@@ -19,24 +19,15 @@ from .solids import CRANIUM, Solid
 Faces = tuple[tuple[int, ...], ...]
 
 
-def outline(r: float, t: float, resolution: int = DEFAULT_RESOLUTION) -> Array:
-    """Points (resolution, 2) counterclockwise around a stadium that is long in x."""
-    circle = _unit_circle(resolution)
-    return r * circle + np.sign(circle) * (t, 0.0)
-
-
 def solid_vertices(sections: Sections, solid: Solid, resolution: int = DEFAULT_RESOLUTION) -> Array:
     """Rings from the lowest to the highest, and last the cranium's pole."""
-    ends = [SECTIONS[solid.proximal], SECTIONS[solid.distal]]
-    height = sections.distance[ends[1]] - sections.distance[ends[0]]
+    near, far = SECTIONS[solid.proximal], SECTIONS[solid.distal]
+    r, t, direction = sections.r, sections.t, solid.part.direction
+    height = sections.distance[far] - sections.distance[near]
     if solid.name == CRANIUM:
-        return _dome(resolution) * (sections.r[ends[0]], sections.r[ends[0]], height)
-    rings = np.empty((2, resolution, 3))
-    for ring, end, z in zip(rings, ends, (0.0, solid.part.direction * height), strict=True):
-        ring[:, :2], ring[:, 2] = outline(sections.r[end], sections.t[end], resolution), z
-    if solid.long_in_y:
-        rings = rings[..., [1, 0, 2]] * (-1, 1, 1)
-    return rings[:: solid.part.direction].reshape(-1, 3)
+        return _dome(resolution) * (r[near], r[near], height)
+    ends = np.array([(r[near], t[near], 0.0), (r[far], t[far], direction * height)])
+    return (ends[::direction] @ _ring_terms(resolution, solid.long_in_y)).reshape(-1, 3)
 
 
 def solid_faces(solid: Solid, resolution: int = DEFAULT_RESOLUTION) -> Faces:
@@ -66,6 +57,14 @@ def _unit_circle(resolution: int) -> Array:
     # Half a step off the axes: no point is then shared by a stadium's two half discs.
     angles = (np.arange(resolution) + 0.5) * 2 * np.pi / resolution
     return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+@cache
+def _ring_terms(resolution: int, long_in_y: bool) -> Array:
+    """What r, t and z each add to a counterclockwise stadium's points, flattened to (3, -1)."""
+    circle = np.pad(_unit_circle(resolution), ((0, 0), (0, 1)))
+    terms = np.array([circle, np.sign(circle) * (1, 0, 0), np.tile((0, 0, 1), (resolution, 1))])
+    return (terms[..., [1, 0, 2]] * (-1, 1, 1) if long_in_y else terms).reshape(3, -1)
 
 
 def _dome_rings(resolution: int) -> int:

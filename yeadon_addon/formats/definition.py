@@ -4,8 +4,10 @@ Text, because it holds doubles exactly and survives export to glTF and FBX.
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
+from typing import Any
 
 from ..body.body import Body, build_body
 from ..body.measurements import Measurements
@@ -26,7 +28,7 @@ class Definition:
 
 
 def definition_text(definition: Definition) -> str:
-    return json.dumps(asdict(definition), separators=(",", ":"), default=dict)
+    return json.dumps(definition, separators=(",", ":"), default=_plain)
 
 
 @lru_cache(maxsize=256)
@@ -45,3 +47,10 @@ def parse_definition(text: str) -> Definition:
             "The rig's stored definition is damaged. Undo the change to its custom properties, or "
             "load its measurements again."
         ) from error
+
+
+def _plain(value: Any) -> dict[str, Any]:
+    """One level at a time, since `asdict` copies each of some 200 numbers."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return {each.name: getattr(value, each.name) for each in fields(value)}
