@@ -80,14 +80,8 @@ def request_from(options: argparse.Namespace) -> "Request":
     require_blender("Reading a character")
     from ..blender.headless.loading import Request
 
-    return Request(
-        Path(options.character),
-        options.subject,
-        person,
-        options.scale,
-        mapping,
-        tuple(options.leave_out),
-    )
+    path, left_out = Path(options.character), tuple(options.leave_out)
+    return Request(path, person, options.scale, mapping, left_out, options.subject)
 
 
 def figure_from(options: argparse.Namespace) -> "Figure":

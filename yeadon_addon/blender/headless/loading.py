@@ -27,16 +27,16 @@ class Request:
     """`scale` is in meters per unit of the file. What is None is recognized or inferred."""
 
     path: Path
-    armature: str | None = None
     person: Person = field(default_factory=Person)
     scale: float | None = None
     mapping: BoneMapping | None = None
     left_out: tuple[str, ...] = ()
+    armature: str | None = None
 
     @property
     def asks_for_new_body(self) -> bool:
         unweighed = replace(self.person, mass=None)
-        return replace(self, person=unweighed) != Request(self.path, self.armature)
+        return replace(self, person=unweighed) != Request(self.path, armature=self.armature)
 
 
 def measure_file(request: Request) -> Measured:
