@@ -8,6 +8,7 @@ import pytest
 
 from support.pages import parsed, text_of
 from support.subjects import typical_subject
+from yeadon_addon.blender.headless.blend_files import save_blend
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.sections import LEVELS
 from yeadon_addon.formats.measurements import write_measurements
@@ -128,3 +129,18 @@ def test_tables_replace_earlier_tables(cli, tmp_path):
     for body in "male", "female":
         assert cli("report", body, "--samples", 100, "--tables", tmp_path)[0] == 0
     assert records(tmp_path / "measurements.csv")[0]["subject"] == "female"
+
+
+def test_a_renamed_rig_names_its_subject_everywhere(cli, rig, tmp_path):
+    rig.name = "Ann"
+    save_blend(tmp_path / "rig.blend")
+    cli("report", tmp_path / "rig.blend", "--samples", 100, "-o", tmp_path / "segments.csv")
+    assert (tmp_path / "segments.csv").read_text().splitlines()[1].startswith("Ann,pelvis,")
+    for command in "inertia", "check":
+        assert cli(command, tmp_path / "rig.blend")[1].startswith("Ann: ")
+
+
+@pytest.mark.parametrize("typed", ["4", "4mm", "0.4cm"])
+def test_the_tape_error_is_in_millimeters_unless_it_has_a_unit(cli, tmp_path, typed):
+    cli("report", "male", "--samples", 100, "--tape-error", typed, "-o", tmp_path / "a.html")
+    assert "standard deviation of 4 mm" in (tmp_path / "a.html").read_text("utf-8")

@@ -10,6 +10,7 @@ Each package in `features` is one feature, which lists what it adds to Blender:
 - `SCENE_OVERLAYS`: `(test, function)` pairs, which draw whenever the test of the context holds.
 """
 
+import atexit
 import pkgutil
 from contextlib import ExitStack
 from importlib import import_module
@@ -30,6 +31,9 @@ def register() -> None:
         for name in names:
             _register_feature(import_module(f".{name}", features.__name__), undo)
         overlay.start(undo)
+        if not bpy.app.binary_path:  # as a Python module, Blender crashes at exit on a draw handler
+            atexit.register(unregister)
+            undo.callback(atexit.unregister, unregister)
         _registration.push(undo.pop_all())
 
 

@@ -118,12 +118,12 @@ def draw_row(layout: UILayout, label: str, *cells: str) -> None:
 
 
 def readable_armature(layout: UILayout, context: Context) -> Object | None:
-    """The active armature or, if its body cannot be read, None and the reason on `layout`."""
+    """The active armature or, if its body cannot be read, None and a line on `layout`."""
     armature = active_armature(context)
     if armature is not None:
         try:
             _ = storage.stored_definition(armature).body
-        except YeadonError as error:
-            draw_message(layout, context, str(error), Severity.ERROR)
+        except YeadonError:
+            layout.label(text="See the message at the top", icon="CANCEL")
             return None
     return armature

@@ -1,14 +1,17 @@
 """What an armature and its bones remember of their body."""
 
+from dataclasses import replace
 from typing import Any
 
 from bpy.types import ID, Object
 
+from ..body.body import Body
+from ..body.measurements import Measurements
 from ..errors import YeadonError
 from ..formats.definition import Definition, definition_text, parse_definition
 from ..mechanics.inertia import MassProperties
 from . import keys
-from .selection import has_body
+from .selection import has_body, is_generated
 
 BONE_PROPERTIES = {
     keys.MASS: "Mass, in kg",
@@ -52,6 +55,15 @@ def edited_definition(armature: Object) -> Definition:
     """As the user last typed it, whether or not it makes a body."""
     check_version(armature)
     return parse_definition(str(armature.get(keys.DRAFT) or armature.get(keys.DEFINITION)))
+
+
+def as_named(armature: Object, measurements: Measurements) -> Measurements:
+    """Renaming a generated rig is how a user names its subject."""
+    return replace(measurements, name=armature.name) if is_generated(armature) else measurements
+
+
+def named_body(armature: Object, body: Body) -> Body:
+    return replace(body, measurements=as_named(armature, body.measurements))
 
 
 def is_readable(armature: Object) -> bool:

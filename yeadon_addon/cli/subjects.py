@@ -77,7 +77,8 @@ class Subjects:
         if not self._failed:
             return 0
         count = f"{self._failed:,} of {self._done + self._failed:,} subjects"
-        print(f"error: {count} could not be used; all others were.", file=sys.stderr)
+        others = "; all others were" if self._done else ""
+        print(f"error: {count} could not be used{others}.", file=sys.stderr)
         return BAD_INPUT
 
     def _readings(self) -> Iterator[Reading]:

@@ -47,7 +47,7 @@ def staged(folder: Path) -> Iterator[Path]:
             undo.pop_all()
         shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
-        raise YeadonError(f"Cannot write in {folder}: {error.strerror or error}.") from error
+        raise _refusal(folder, error) from error
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:
@@ -60,9 +60,16 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
 def _move_in(source: Path, target: Path, backup: Path, undo: ExitStack) -> None:
     if target.is_dir():
         raise YeadonError(f"Cannot write {target}: it is a folder.")
-    _make_folder(target.parent, undo)
-    if target.exists():
-        target.replace(backup)
-        undo.callback(backup.replace, target)
-    source.replace(target)
+    try:
+        _make_folder(target.parent, undo)
+        if target.exists():
+            target.replace(backup)
+            undo.callback(backup.replace, target)
+        source.replace(target)
+    except OSError as error:
+        raise _refusal(target.parent, error) from error
     undo.callback(target.unlink)
+
+
+def _refusal(folder: Path, error: OSError) -> YeadonError:
+    return YeadonError(f"Cannot write in {folder}: {error.strerror or error}.")

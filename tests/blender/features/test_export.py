@@ -113,3 +113,10 @@ def test_a_scaled_rig_is_refused_with_the_reason(rig, tmp_path):
 )
 def test_the_file_browser_keeps_the_extension_in_step(typed, key, expected):
     assert exporting.with_extension(typed, key) == expected
+
+
+def test_the_panel_tells_only_of_the_active_rigs_export(rig, tmp_path):
+    bpy.ops.yeadon.export_model(filepath=str(tmp_path / "first.xml"))
+    assert "Wrote" in drawn("YEADON_PT_export").text
+    bpy.ops.yeadon.add_rig()
+    assert "Wrote" not in drawn("YEADON_PT_export").text

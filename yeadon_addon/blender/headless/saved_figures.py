@@ -7,7 +7,7 @@ from pathlib import Path
 from ...body.options import BodyOptions
 from ..figure import Figure
 from ..figure.kinds import figure_of, update_figure
-from ..storage import stored_definition
+from ..storage import named_body, stored_definition
 from .blend_files import open_armature
 
 
@@ -25,4 +25,5 @@ def saved_figure(
     if wanted != saved:
         update_figure(context, armature, wanted)
     context.view_layer.update()
-    return figure_of(armature, context.scene)
+    figure = figure_of(armature, context.scene)
+    return replace(figure, body=named_body(armature, figure.body))

@@ -61,11 +61,11 @@ def _saved_subject(options: argparse.Namespace) -> _Subject:
     from ...blender.figure.kinds import figure_of
     from ...blender.headless.blend_files import open_armature, present_scene
     from ...blender.mesh_check import check_meshes
-    from ...blender.storage import edited_definition
+    from ...blender.storage import as_named, edited_definition
 
     context, armature = open_armature(Path(options.body), options.subject)
     definition, graph = edited_definition(armature), context.evaluated_depsgraph_get()
-    subject = _Subject(Reading(definition.measurements, ()), definition.options)
+    subject = _Subject(Reading(as_named(armature, definition.measurements), ()), definition.options)
     try:
         meshes = check_meshes(figure_of(armature, present_scene()), graph)
     except YeadonError as error:

@@ -11,6 +11,7 @@ from ...reports.body_report import body_report
 from ...reports.body_review import review_body
 from ...reports.body_tables import table_csv, write_tables
 from ..body_arguments import add_body_arguments, body_from, refuse_to_replace_body
+from ..quantities import millimeters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,10 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--tape-error",
-        type=float,
-        default=1000 * ErrorModel.tape,
+        type=millimeters,
+        default=ErrorModel.tape,
         metavar="MM",
-        help="standard deviation of a taped value (default: %(default)g)",
+        help=f"standard deviation of a taped value (default: {1000 * ErrorModel.tape:g})",
     )
     parser.add_argument(
         "--density-error",
@@ -57,7 +58,7 @@ def run(options: argparse.Namespace) -> None:
             f"Cannot write a report as {output}; use .html or .csv. A browser prints it to PDF."
         )
     refuse_to_replace_body(options)
-    errors = ErrorModel(options.tape_error / 1000, options.density_error / 100)
+    errors = ErrorModel(options.tape_error, options.density_error / 100)
     review = review_body(body_from(options), errors, samples=options.samples, seed=options.seed)
     written = write_tables(review, options.tables) if options.tables else []
     if output is not None:

@@ -112,6 +112,6 @@ def _chosen(readings: Iterable[Reading], subject: str | int, path: FilePath) -> 
             return reading
         names.append(reading.measurements.name)
     if isinstance(subject, int):
-        raise YeadonError(f"{path} has no subject in row {subject}.")
+        raise YeadonError(f"{path} has no subject in row {subject}; a header counts as a row.")
     hint = f" For a row, give row:{subject}." if subject.isdecimal() else suggestion(subject, names)
     raise YeadonError(f"{path} has no subject named {subject!r}.{hint}")

@@ -17,8 +17,8 @@ from ... import keys
 from ...figure.kinds import active_figure, update_figure
 from ...rig.build import create_rig
 from ...rig.posing import current_pose, set_pose_on_floor
-from ...selection import active_armature, is_generated
-from ...storage import check_no_draft, edited_definition, stored_definition
+from ...selection import active_armature
+from ...storage import as_named, check_no_draft, edited_definition, stored_definition
 from ...units import as_typed
 
 
@@ -42,10 +42,7 @@ def replace_measurements(context: Context, source: str, subject: str | None) -> 
 def save_measurements(armature: Object, path: str) -> Path:
     """As last typed, so that unfinished work can be saved too."""
     target = Path(path) if Path(path).suffix else Path(f"{path}.txt")
-    measurements = edited_definition(armature).measurements
-    if is_generated(armature):  # renaming the rig is how a user names the subject
-        measurements = replace(measurements, name=armature.name)
-    return write_measurements(measurements, target)
+    return write_measurements(as_named(armature, edited_definition(armature).measurements), target)
 
 
 def discard_edits(armature: Object) -> None:

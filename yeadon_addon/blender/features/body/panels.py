@@ -48,7 +48,7 @@ class YEADON_PT_body(SidebarPanel):
             row.menu("YEADON_MT_add_rig", text="From Preset", icon="ADD")
             row.operator("yeadon.import_measurements", text="From File", icon="FILEBROWSER")
         elif armature is None:
-            draw_message(layout, context, "Select a rig that has a body, or make one under Body.")
+            draw_message(layout, context, "No rig is active. Select one, or make one under Body.")
         if armature is not None:
             drawing.draw_summary(layout, context, armature)
 

@@ -9,6 +9,7 @@ from ....errors import Finding, Severity
 from ....formats.engines.export import Export, export_body, output_path, path_in
 from ....formats.engines.options import ExportOptions
 from ....formats.engines.table import EXTENSIONS, FORMATS, extension_format
+from ...figure import Figure
 from ...figure.kinds import active_figure
 from ...figure.props import body_with_props
 from ...figure.segments import segment_frames
@@ -24,8 +25,8 @@ FORMAT_ITEMS = [
     *((key, row.label, f"For {row.used_by}") for key, row in ROWS.items()),
 ]
 FILE_FILTER = ";".join(f"*{extension}" for extension in EXTENSIONS)
-# For the panel, since the status bar shows a report briefly, if at all.
-last_outcome: list[Finding] = []
+# By armature, for the panel, since the status bar shows a report briefly, if at all.
+_outcomes: dict[int, list[Finding]] = {}
 
 
 def tooltip(key: str) -> str:
@@ -65,16 +66,20 @@ def export_active(
     context: Context, path: str, options: ExportOptions, posed: bool, moving: bool
 ) -> list[Finding]:
     """Any warnings, and last what was written."""
-    last_outcome.clear()
-    export = _export(context, path, options, posed, moving)
-    last_outcome.extend([*export.findings, Finding(Severity.NOTE, export.summary)])
-    return last_outcome
+    figure = active_figure(context)
+    outcome = _outcomes[figure.armature.session_uid] = []
+    export = _export(context, figure, path, options, posed, moving)
+    outcome += [*export.findings, Finding(Severity.NOTE, export.summary)]
+    return outcome
+
+
+def last_outcome(armature: Object) -> list[Finding]:
+    return _outcomes.get(armature.session_uid, [])
 
 
 def _export(
-    context: Context, path: str, options: ExportOptions, posed: bool, moving: bool
+    context: Context, figure: Figure, path: str, options: ExportOptions, posed: bool, moving: bool
 ) -> Export:
-    figure = active_figure(context)
     file = output_path(path, figure.armature.name, options.format)
     pose = segment_frames(figure, figure.link_frames()) if posed else None
     if moving:

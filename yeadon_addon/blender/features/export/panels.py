@@ -6,6 +6,7 @@ from bpy.types import Context, Menu, UILayout
 
 from ...lazy import LazyModule
 from ...panels import FigurePanel, draw_message
+from ...selection import active_armature
 
 if TYPE_CHECKING:
     from . import exporting
@@ -28,7 +29,7 @@ class YEADON_PT_export(FigurePanel):
 
     def draw(self, context: Context) -> None:
         _draw_formats(self.layout.column(align=True))
-        for finding in exporting.last_outcome:
+        for finding in exporting.last_outcome(active_armature(context)):
             draw_message(self.layout, context, finding.message, finding.severity)
 
 

@@ -20,7 +20,7 @@ from ....motion.lifting.scenario import Scenario
 from ...figure import Figure
 from ...figure.kinds import figure_of
 from ...selection import has_body, is_generated
-from ...storage import check_local, stored_definition
+from ...storage import as_named, check_local, stored_definition
 from ...units import as_typed, meters_per_unit
 from .properties import settings_of
 
@@ -144,7 +144,7 @@ def _box_record(settings: Any, unit: float, size: Array) -> dict[str, Any]:
 
 def _lifter_record(lifter: Any, unit: float) -> dict[str, Any]:
     definition = stored_definition(lifter.rig)
-    named = replace(definition, measurements=replace(definition.measurements, name=lifter.rig.name))
+    named = replace(definition, measurements=as_named(lifter.rig, definition.measurements))
     chosen = [key for key in ("handle", "stance") if getattr(lifter, f"use_{key}")]
     return {
         "body": definition_text(named),

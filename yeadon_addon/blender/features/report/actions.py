@@ -1,6 +1,5 @@
 """What the report's buttons do."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Object, Scene
@@ -13,7 +12,7 @@ from ....reports.body_review import BodyReview, review_body
 from ....reports.body_tables import write_tables
 from ... import keys
 from ...figure.kinds import figure_of
-from ...selection import is_generated
+from ...storage import named_body
 from ...units import as_typed
 from .properties import settings_of
 
@@ -42,7 +41,4 @@ def unapplied_edits(armature: Object) -> list[Finding]:
 
 
 def _review(scene: Scene, armature: Object) -> BodyReview:
-    body = figure_of(armature, scene).body
-    if is_generated(armature):  # renaming the rig is how a user names the subject
-        body = replace(body, measurements=replace(body.measurements, name=armature.name))
-    return review_body(body, error_model(scene))
+    return review_body(named_body(armature, figure_of(armature, scene).body), error_model(scene))
