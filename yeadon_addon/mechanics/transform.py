@@ -66,5 +66,8 @@ class Transform:
 
 def joined_frames(parts: Sequence[Transform], axis: Literal[0, -1] = 0) -> Transform:
     """Concatenated along a batch axis: 0 for the first, or -1 for the last."""
-    rotations = np.concatenate([part.rotation for part in parts], axis and -3)
-    return Transform(rotations, np.concatenate([part.translation for part in parts], axis and -2))
+    rotation_axis, translation_axis = (0, 0) if axis == 0 else (-3, -2)
+    return Transform(
+        np.concatenate([part.rotation for part in parts], rotation_axis),
+        np.concatenate([part.translation for part in parts], translation_axis),
+    )

@@ -16,7 +16,7 @@ from . import iseg, json_form, table_form, text_form
 from .reading import Reading, interpret
 from .records import Record, Vocabulary
 
-__all__ = ["Reading"]  # besides this module's own functions
+__all__ = ["Reading", "read_measurements", "read_subjects", "write_measurements", "write_subjects"]
 
 _SAMPLE_LINES = 400
 _TABLE_SUFFIXES = ".csv", ".tsv"
