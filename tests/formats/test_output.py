@@ -46,3 +46,10 @@ def test_a_file_in_the_folders_place_is_named(tmp_path):
     with pytest.raises(YeadonError, match="Cannot write in"):
         write_files(tmp_path / "out", {"a.txt": "new"})
     assert contents(tmp_path) == {"out": "mine"}
+
+
+def test_the_subfolder_that_refuses_is_named(tmp_path):
+    (tmp_path / "meshes").write_text("mine")
+    with pytest.raises(YeadonError, match=r"Cannot write in .*[/\\]meshes: "):
+        write_files(tmp_path, {"a.txt": "new", "meshes/b.obj": "mesh"})
+    assert contents(tmp_path) == {"meshes": "mine"}

@@ -5,7 +5,7 @@ import pytest
 from support.subjects import typical_subject
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.formats.measurements import write_measurements
+from yeadon_addon.formats.measurements import write_measurements, write_subjects
 from yeadon_addon.formats.poses import write_pose
 from yeadon_addon.formats.sources import body_presets, load_body, load_measurements, load_pose
 from yeadon_addon.resources import presets_folder, user_presets_folder
@@ -61,3 +61,10 @@ def test_the_users_folder_follows_the_platform(monkeypatch, tmp_path, platform, 
     monkeypatch.setenv(variable, str(tmp_path))
     monkeypatch.setattr("sys.platform", platform)
     assert user_presets_folder() == tmp_path / "yeadon-rig" / "presets"
+
+
+@pytest.mark.parametrize(("subject", "mass"), [("first", 61), ("2", 62), (2, 61), (3, 62)])
+def test_a_subject_of_a_table_is_chosen_by_name_or_by_row(subject, mass):
+    first = replace(typical_subject(), name="first", mass=61)
+    write_subjects([first, replace(first, name="2", mass=62)], "group.csv")
+    assert load_body("group.csv", subject=subject).mass == pytest.approx(mass)
