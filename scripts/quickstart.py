@@ -1,9 +1,12 @@
-"""Set everything up, then make a rig, its picture, a MuJoCo model and the add-on's zip in out/."""
+"""Set everything up, then make a rig, its picture, a MuJoCo model and the add-on's zip in out/.
+
+python scripts/quickstart.py [BODY]
+"""
 
 import argparse
 from pathlib import Path
 
-from environment import prepare, run
+from dev.environment import prepare, run
 
 
 def main() -> None:
@@ -16,7 +19,7 @@ def main() -> None:
     command = python, "-m", "yeadon_addon"
     run(*command, "build", body, "-o", "out/human.blend", "--render", "out/human.png")
     run(*command, "export", body, "-o", "out/human.xml")
-    run(python, "scripts/build_extension.py", "--output", "out/yeadon_rig.zip")
+    run(python, "-m", "scripts.dev.build_extension", "--output", "out/yeadon_rig.zip")
 
 
 if __name__ == "__main__":

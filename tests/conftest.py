@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support.subjects import random_subject, subject_from_yaml
+from testbed.subjects import random_subject, subject_from_yaml
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 _EXIT_STATUS = pytest.StashKey[int]()
@@ -57,7 +57,7 @@ def scene(addon):
 @pytest.fixture
 def rig(scene):
     """The rig of a made-up, slightly asymmetric person, selected."""
-    from support.blender import make_rig
+    from testbed.rigs import make_rig
 
     return make_rig(random_subject(seed=1), symmetric=False)
 

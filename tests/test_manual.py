@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support.documents import DOCS, blocks
+from testbed.documents import DOCS, blocks
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 # The examples of the other pages need an engine or a character, and run in those tests.

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scripts.make_body_presets import body_presets
+from scripts.dev.make_body_presets import body_presets
 from yeadon_addon.body.checks import check_measurements
 from yeadon_addon.formats.sources import load_body, load_pose
 

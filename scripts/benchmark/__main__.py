@@ -1,4 +1,6 @@
-"""Speed and peak memory, beside the peers, in one process: python scripts/benchmark [TOPIC ...]
+"""Print speed and peak memory, beside the peers, in one process.
+
+    python -m scripts.benchmark [TOPIC ...]
 
 Each module in `topics` yields `Case`s from its `cases()`. Run it on an otherwise idle machine.
 """
@@ -7,15 +9,12 @@ import argparse
 import os
 import pkgutil
 import platform
-import sys
 from importlib import import_module
-from pathlib import Path
-
-sys.path.extend(str(Path(__file__).resolve().parents[2] / folder) for folder in ("", "tests"))
 
 import numpy as np
-import topics
-from timing import HEADING, measure
+
+from scripts.benchmark import topics
+from scripts.benchmark.timing import HEADING, measure
 
 
 def main() -> None:
@@ -26,9 +25,10 @@ def main() -> None:
     print(f"{platform.machine()}, Python {platform.python_version()}, NumPy {np.__version__}\n")
     print(HEADING)
     for name in chosen:
-        for case in import_module(f"topics.{name}").cases():
+        for case in import_module(f"{topics.__name__}.{name}").cases():
             print(measure(case), flush=True)
     os._exit(0)  # some versions of Blender's module crash or hang in a normal exit
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -4,9 +4,9 @@ import bpy
 import pytest
 from mathutils import Matrix
 
-from support.blender import make_rig, solids_of
 from support.layouts import drawn
-from support.subjects import typical_subject
+from testbed.rigs import make_rig, solids_of
+from testbed.subjects import typical_subject
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.headless.blend_files import save_blend
 from yeadon_addon.blender.mesh_check import check_meshes

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_same_properties
-from support.subjects import random_pose, random_subject
+from testbed.subjects import random_pose, random_subject
 from yeadon_addon import BodyOptions, YeadonError, build_body
 from yeadon_addon.body.batches import mass_properties_in_poses, mass_properties_of_bodies
 

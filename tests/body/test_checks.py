@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from support.seeded_errors import KINDS, is_found, mistakes
-from support.subjects import subject_from_yaml
+from testbed.seeded_errors import KINDS, is_found, mistakes
+from testbed.subjects import subject_from_yaml
 from yeadon_addon.body.checks import check_measurements, compare_mass
 from yeadon_addon.body.estimation import estimate_measurements
 from yeadon_addon.body.measurements import Measurements

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.de_leva import compare_with_de_leva
 from yeadon_addon.body.options import BodyOptions

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
-from support.subjects import random_pose, random_subject, typical_subject
+from testbed.subjects import random_pose, random_subject, typical_subject
 from yeadon_addon import BodyOptions, build_body
 from yeadon_addon.body import marks
 from yeadon_addon.body.levels import NAMES

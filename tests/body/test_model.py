@@ -7,7 +7,7 @@ import pytest
 import yeadon
 
 from support.comparing import assert_near, assert_same_properties
-from support.subjects import random_pose, random_subject, typical_subject
+from testbed.subjects import random_pose, random_subject, typical_subject
 from yeadon_addon import BodyOptions, Measurements, Pose, Transform, YeadonError, build_body
 from yeadon_addon.body.levels import opposite
 from yeadon_addon.body.model import inertia_model

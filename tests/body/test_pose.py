@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon import BodyOptions, Pose, YeadonError, build_body
 from yeadon_addon.body.joints import MOVEMENTS
 

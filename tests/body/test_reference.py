@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
-from support.subjects import subject_from_yaml
+from testbed.subjects import subject_from_yaml
 from yeadon_addon import BodyOptions, Pose, build_body
 from yeadon_addon.body.solids import SOLID_INDEX
 

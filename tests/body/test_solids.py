@@ -5,7 +5,7 @@ import pytest
 from numpy.polynomial.legendre import leggauss
 
 from support.comparing import assert_same_properties
-from support.subjects import random_subject, typical_subject
+from testbed.subjects import random_subject, typical_subject
 from yeadon_addon import BodyOptions, MassProperties, build_body
 from yeadon_addon.body.meshes import solid_mesh
 from yeadon_addon.body.solids import SOLID_INDEX, SOLIDS

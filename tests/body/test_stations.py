@@ -11,7 +11,7 @@ def test_the_stations_hold_each_measurement_once():
 
 
 def test_the_manual_says_what_the_add_on_says():
-    """If not, run scripts/measuring_page.py."""
+    """If not, run `python -m scripts.figures.measuring`."""
     page = PAGE.read_text(encoding="utf-8")
     rows = [line[2:-2].split(" | ") for line in page.splitlines() if line.startswith("| L")]
     listed = [(name, *texts) for names, *texts in rows for name in names.split(", ")]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from support.subjects import random_subject, typical_subject
+from testbed.subjects import random_subject, typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.error_model import ErrorModel
 from yeadon_addon.body.estimation import estimate_measurements, sample_measurements

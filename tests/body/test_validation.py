@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from support.subjects import subject_from_yaml, typical_subject
+from testbed.subjects import subject_from_yaml, typical_subject
 from yeadon_addon import Measurements, Severity, YeadonError, build_body
 from yeadon_addon.body.levels import NAMES
 from yeadon_addon.body.validation import validate

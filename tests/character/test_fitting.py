@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near
-from support.subjects import random_pose, typical_subject
+from testbed.subjects import random_pose, typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.character.fitting import fit_segments

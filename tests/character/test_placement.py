@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
-from support.skeletons import humanoid, humanoid_mapping, lower_arms
-from support.subjects import typical_subject
+from testbed.skeletons import humanoid, humanoid_mapping, lower_arms
+from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.character.layout import lay_out

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from support.skeletons import disguised, humanoid, humanoid_mapping
+from testbed.skeletons import disguised, humanoid, humanoid_mapping
 from yeadon_addon.character.mapping import BoneMapping, check_mapping
 from yeadon_addon.character.recognition import recognize
 from yeadon_addon.character.roles import opposite_role

@@ -4,7 +4,8 @@ import bpy
 import pytest
 
 from support.blender import properties_from_bones
-from support.characters import character_file, make_armature, opened
+from support.characters import character_file, opened
+from testbed.characters import make_armature
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
 from yeadon_addon.blender.headless.character_files import open_character

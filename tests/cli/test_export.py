@@ -5,7 +5,7 @@ import sys
 import mujoco
 import pytest
 
-from support.engines.catalog import ROOT
+from testbed import ROOT
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.formats.engines.table import FORMATS
 
@@ -102,8 +102,8 @@ def blend(scene, tmp_path):
     """Two rigs, of which the active one has 20 segments and a bent knee."""
     import bpy
 
-    from support.blender import make_rig
-    from support.subjects import random_subject
+    from testbed.rigs import make_rig
+    from testbed.subjects import random_subject
     from yeadon_addon.blender.figure.kinds import active_figure
     from yeadon_addon.blender.headless.blend_files import save_blend
     from yeadon_addon.blender.rig.posing import set_pose

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support.pages import parsed, text_of
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon.blender.headless.blend_files import save_blend
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.sections import LEVELS

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
-from support.engines.catalog import ENGINES
-from support.engines.remote import load
-from support.subjects import random_pose, random_subject
+from support.engines import load
+from testbed.engines.catalog import ENGINES
+from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import HINGES, Pose

@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 import pytest
 
-from support.subjects import random_pose, random_subject
+from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose

@@ -7,10 +7,10 @@ import bpy
 import numpy as np
 import pytest
 
-from support.animating import export_motion, joint_path, plain_rig, tumbling_rig
-from support.documents import code_with
-from support.engines.catalog import ENGINES
-from support.engines.remote import load
+from support.engines import load
+from testbed.animating import export_motion, joint_path, plain_rig, tumbling_rig
+from testbed.documents import code_with
+from testbed.engines.catalog import ENGINES
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import save_blend
 from yeadon_addon.formats.engines.table import FORMATS

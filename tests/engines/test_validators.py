@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 import yaml
 
-from support.engines.catalog import ENGINES, ENVIRONMENT
-from support.engines.remote import SET_UP, load, require
-from support.subjects import random_pose, random_subject
+from support.engines import SET_UP, load, require
+from testbed.engines.catalog import ENGINES, ENVIRONMENT
+from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.formats.engines.export import export_body

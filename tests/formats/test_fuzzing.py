@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from support.documents import code_with
 from support.fuzzing import fuzz, mutations
 from support.sheets import parts_of, save_xlsx, zipped
-from support.skeletons import humanoid_mapping
-from support.subjects import random_pose, typical_subject
+from testbed.documents import code_with
+from testbed.skeletons import humanoid_mapping
+from testbed.subjects import random_pose, typical_subject
 from yeadon_addon.errors import has_errors
 from yeadon_addon.formats.mappings import read_mapping, write_mapping
 from yeadon_addon.formats.measurements import read_subjects, write_measurements, write_subjects

@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 import pytest
 
-from support.lifting import solved
+from testbed.lifting import solved
 from yeadon_addon.motion.lifting.chain import JOINTS
 from yeadon_addon.reports.lift_report import write_lift
 

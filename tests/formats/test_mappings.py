@@ -1,6 +1,6 @@
 import pytest
 
-from support.skeletons import humanoid_mapping
+from testbed.skeletons import humanoid_mapping
 from yeadon_addon.character.mapping import BoneMapping
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.mappings import read_mapping, write_mapping

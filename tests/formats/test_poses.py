@@ -3,7 +3,7 @@ from math import pi
 import pytest
 import yeadon
 
-from support.subjects import random_pose, typical_subject
+from testbed.subjects import random_pose, typical_subject
 from yeadon_addon.body.pose import POINTED_FEET, Pose
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.measurements import write_measurements

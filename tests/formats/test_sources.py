@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.measurements import write_measurements, write_subjects

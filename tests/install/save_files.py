@@ -10,14 +10,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 import bpy
 
 import yeadon_addon
-from support.blender import make_rig
-from support.characters import add_box, make_armature
+from testbed.characters import add_box, make_armature
+from testbed.rigs import make_rig
 from yeadon_addon.blender.headless.blend_files import new_blend, save_blend
 from yeadon_addon.blender.selection import select_only
 from yeadon_addon.resources import presets_folder

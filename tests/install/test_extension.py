@@ -21,8 +21,8 @@ def column(path, name):
 def test_the_zip_installs_and_exports_lifts_and_analyzes(shared, tmp_path):
     archive, profile = tmp_path / "addon.zip", tmp_path / "profile"
     profile.mkdir()
-    builder = ROOT / "scripts" / "build_extension.py"  # runs Blender's validator too
-    subprocess.run([sys.executable, builder, "--output", archive], check=True)
+    builder = sys.executable, "-m", "scripts.dev.build_extension"  # runs Blender's validator too
+    subprocess.run([*builder, "--output", archive], cwd=ROOT, check=True)
     job = subprocess.run(
         [sys.executable, Path(__file__).with_name("main_job.py"), archive, shared / "data"],
         cwd=tmp_path,

@@ -3,7 +3,7 @@ import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
-from support.pinocchio_model import (
+from testbed.pinocchio_model import (
     configurations,
     pinocchio_inertia,
     pinocchio_model,
@@ -12,7 +12,7 @@ from support.pinocchio_model import (
     random_tree,
     swapped,
 )
-from support.subjects import random_subject
+from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.mechanics import dynamics, kinematics

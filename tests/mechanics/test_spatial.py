@@ -3,7 +3,7 @@ import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
-from support.pinocchio_model import pinocchio_inertia, random_inertias, random_placements, swapped
+from testbed.pinocchio_model import pinocchio_inertia, random_inertias, random_placements, swapped
 from yeadon_addon.mechanics import spatial
 from yeadon_addon.mechanics.spatial import FixedTransform, Screw
 

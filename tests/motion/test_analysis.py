@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from support.performances import (
+from testbed.performances import (
     ANATOMY,
     BODY,
     G,
@@ -15,7 +15,7 @@ from support.performances import (
     performed,
     shifted,
 )
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions

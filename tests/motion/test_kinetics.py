@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near
-from support.performances import ANATOMY, BODY
+from testbed.performances import ANATOMY, BODY
 from yeadon_addon.mechanics import dynamics
 from yeadon_addon.mechanics.dynamics import State
 from yeadon_addon.mechanics.linkage import Linkage

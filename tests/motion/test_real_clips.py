@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from support.force_plates import TRIALS, clip, sped_up, tilted, trial
-from support.performances import shifted
+from testbed.force_plates import TRIALS, clip, sped_up, tilted, trial
+from testbed.performances import shifted
 from yeadon_addon.motion.analysis import analyze
 from yeadon_addon.motion.contacts import detect_contacts, flights
 from yeadon_addon.motion.stretches import stretches

@@ -1,30 +1,9 @@
-"""Helpers for tests on the real bpy module."""
+"""A rig read back with none of the product's code for rigs."""
 
 import bpy
 import numpy as np
 
-from yeadon_addon.blender.rig.build import create_rig
-from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.formats.definition import Definition
 from yeadon_addon.mechanics.inertia import MassProperties
-from yeadon_addon.mechanics.mesh import TriangleMesh
-
-
-def make_rig(measurements, **options):
-    return create_rig(bpy.context, Definition(measurements, BodyOptions(**options)))
-
-
-def solids_of(armature):
-    return {child["yeadon_solid"]: child for child in armature.children if child.type == "MESH"}
-
-
-def world_mesh(target):
-    """As Blender evaluates and triangulates it, in scene units."""
-    bpy.context.view_layer.update()
-    mesh = target.data
-    mesh.calc_loop_triangles()
-    vertices = np.array([target.matrix_world @ vertex.co for vertex in mesh.vertices])
-    return TriangleMesh(vertices, np.array([tuple(t.vertices) for t in mesh.loop_triangles]))
 
 
 def properties_from_bones(armature, meters_per_unit=1.0):

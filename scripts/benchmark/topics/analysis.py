@@ -2,12 +2,12 @@
 
 import bpy
 import numpy as np
-from timing import Case, Work
 
 import yeadon_addon
-from support.blender import make_rig
-from support.performances import clock, on_left_foot, performed
-from support.subjects import typical_subject
+from scripts.benchmark.timing import Case, Work
+from testbed.performances import clock, on_left_foot, performed
+from testbed.rigs import make_rig
+from testbed.subjects import typical_subject
 from yeadon_addon.blender.features.analysis.panels import paint_overlay
 from yeadon_addon.blender.figure.baking import bake_motion, write_rotations
 from yeadon_addon.blender.figure.kinds import figure_of

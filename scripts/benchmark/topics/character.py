@@ -1,12 +1,12 @@
 """Measuring a character, and reading one back as the overlays do."""
 
 import bpy
-from timing import Case, Work
 
 import yeadon_addon
-from support.blender import make_rig
-from support.characters import skinned_copy
-from support.subjects import typical_subject
+from scripts.benchmark.timing import Case, Work
+from testbed.characters import skinned_copy
+from testbed.rigs import make_rig
+from testbed.subjects import typical_subject
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.headless.blend_files import new_blend, quietly
 

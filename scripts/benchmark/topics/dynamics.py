@@ -2,9 +2,9 @@
 
 import numpy as np
 import pinocchio as pin
-from timing import Case, Work
 
-from support.pinocchio_model import configurations, pinocchio_model, random_state, swapped
+from scripts.benchmark.timing import Case, Work
+from testbed.pinocchio_model import configurations, pinocchio_model, random_state, swapped
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.dynamics import inverse_dynamics, mass_matrix
 from yeadon_addon.mechanics.linkage import Linkage

@@ -6,9 +6,8 @@ import tempfile
 from itertools import cycle
 from pathlib import Path
 
-from timing import Case, Work
-
 import yeadon_addon
+from scripts.benchmark.timing import Case, Work
 from yeadon_addon.body.checks import check_measurements
 from yeadon_addon.body.estimation import estimate_measurements
 from yeadon_addon.cli import main

@@ -3,8 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from timing import Case, Work
-
+from scripts.benchmark.timing import Case, Work
 from yeadon_addon.formats.engines.export import export_body
 from yeadon_addon.formats.sources import load_body
 

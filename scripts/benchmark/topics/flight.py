@@ -1,9 +1,9 @@
 """Simulating and repairing a flight, beside SciPy integrating Pinocchio's centroidal momentum."""
 
 import numpy as np
-from timing import Case, Work
 
-from support.flights import Twister, cartoon_jump
+from scripts.benchmark.timing import Case, Work
+from testbed.flights import Twister, cartoon_jump
 from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.motion.flight.repair import repair_flights

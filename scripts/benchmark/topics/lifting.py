@@ -3,9 +3,8 @@
 from functools import cache
 from time import perf_counter
 
-from timing import Case, Work
-
-from support.lifting import cold_start, slsqp
+from scripts.benchmark.timing import Case, Work
+from testbed.lifting import cold_start, slsqp
 from yeadon_addon.formats.scenarios import load_scenario, scenario_presets
 from yeadon_addon.motion.lifting.prediction import NODES_PER_SPAN, SPANS, predict_lift
 

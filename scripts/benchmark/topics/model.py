@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import yeadon
-from timing import Case, Work
 
+from scripts.benchmark.timing import Case, Work
 from yeadon_addon import BodyOptions, Measurements, Pose, build_body, load_body
 from yeadon_addon.body.batches import mass_properties_in_poses, mass_properties_of_bodies
 from yeadon_addon.body.pose import HINGES

@@ -4,10 +4,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bpy
-from timing import Case, Work
 
 import yeadon_addon
-from support.animating import export_motion, plain_rig, tumbling_rig
+from scripts.benchmark.timing import Case, Work
+from testbed.animating import export_motion, plain_rig, tumbling_rig
 from yeadon_addon.blender.headless.blend_files import new_blend, quietly
 
 FRAMES = 1_000

@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 import yaml
-from timing import Case, Work
 
+from scripts.benchmark.timing import Case, Work
 from yeadon_addon.body.estimation import sample_measurements
 from yeadon_addon.body.uncertainty import uncertainty
 from yeadon_addon.formats.measurements import read_measurements, read_subjects, write_subjects

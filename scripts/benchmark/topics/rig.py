@@ -9,9 +9,9 @@ from pathlib import Path
 from time import perf_counter
 
 import bpy
-from timing import Case, Work
 
 import yeadon_addon
+from scripts.benchmark.timing import Case, Work
 from yeadon_addon.blender.headless.blend_files import new_blend
 from yeadon_addon.blender.rig.build import create_rig
 from yeadon_addon.formats.definition import Definition

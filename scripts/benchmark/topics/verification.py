@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
-from timing import Case, Work
 
 import yeadon_addon
+from scripts.benchmark.timing import Case, Work
 from yeadon_addon.blender import overlay
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.headless import sheet

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from support.blender import make_rig, world_mesh
-from support.characters import FILES, add_box, opened, pose_at_random, skin_to
+from support.characters import FILES, opened
 from support.rigify import add_metarig, open_rigify
-from support.skeletons import Sketched, disguised
-from support.subjects import random_subject
+from testbed.characters import add_box, pose_at_random, skin_to
+from testbed.rigs import make_rig, world_mesh
+from testbed.skeletons import Sketched, disguised
+from testbed.subjects import random_subject
 from yeadon_addon.blender.character.attaching import measure_character
 from yeadon_addon.blender.character.bones import world_axes
 from yeadon_addon.blender.character.setups import read_character, usable_setup

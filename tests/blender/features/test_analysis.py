@@ -4,10 +4,10 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import make_rig
 from support.layouts import drawn
-from support.performances import BODY, G, clock, leaning
-from support.subjects import typical_subject
+from testbed.performances import BODY, G, clock, leaning
+from testbed.rigs import make_rig
+from testbed.subjects import typical_subject
 from yeadon_addon.blender import compat
 from yeadon_addon.blender.features.analysis import actions, panels
 from yeadon_addon.blender.features.analysis.results import result_of

@@ -4,10 +4,11 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import make_rig, properties_from_bones, solids_of, world_mesh
+from support.blender import properties_from_bones
 from support.comparing import assert_same_properties
 from support.layouts import drawn
-from support.subjects import random_subject, typical_subject
+from testbed.rigs import make_rig, solids_of, world_mesh
+from testbed.subjects import random_subject, typical_subject
 from yeadon_addon import (
     BodyOptions,
     build_body,

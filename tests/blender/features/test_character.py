@@ -4,12 +4,14 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import properties_from_bones, solids_of, world_mesh
-from support.characters import add_box, make_armature, opened, pose_at_random, skin_to
+from support.blender import properties_from_bones
+from support.characters import opened
 from support.comparing import assert_near, assert_same_properties
 from support.layouts import drawn
 from support.rigify import open_rigify
-from support.skeletons import humanoid
+from testbed.characters import add_box, make_armature, pose_at_random, skin_to
+from testbed.rigs import solids_of, world_mesh
+from testbed.skeletons import humanoid
 from yeadon_addon.blender.figure.kinds import active_figure, figure_of
 from yeadon_addon.blender.followers import tagged_children
 from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend

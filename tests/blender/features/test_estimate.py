@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import solids_of, world_mesh
 from support.layouts import drawn
+from testbed.rigs import solids_of, world_mesh
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.rig.posing import current_pose
 from yeadon_addon.blender.storage import stored_definition

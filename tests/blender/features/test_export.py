@@ -6,7 +6,7 @@ import pytest
 from support.blender import properties_from_bones
 from support.comparing import assert_near
 from support.layouts import drawn
-from support.subjects import random_pose
+from testbed.subjects import random_pose
 from yeadon_addon.blender.features.export import exporting
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop

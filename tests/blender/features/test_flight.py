@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import make_rig
-from support.flights import cartoon_jump, degrees_between, flight_errors
 from support.layouts import drawn
 from support.rigify import rigify_file
+from testbed.flights import cartoon_jump, degrees_between, flight_errors
+from testbed.rigs import make_rig
 from yeadon_addon.blender import compat, overlay
 from yeadon_addon.blender.features.flight import previews
 from yeadon_addon.blender.figure.baking import bake_motion

@@ -7,8 +7,8 @@ import mujoco
 import numpy as np
 import pytest
 
-from support.animating import export_motion, joint_path, plain_rig, tumbling_rig
 from support.characters import character_file
+from testbed.animating import export_motion, joint_path, plain_rig, tumbling_rig
 from yeadon_addon.blender.features.trajectory.importing import import_motion
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.loading import Request, load_figure

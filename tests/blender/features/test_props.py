@@ -2,10 +2,11 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import properties_from_bones, world_mesh
-from support.characters import add_box, make_armature, pose_at_random, skin_to
+from support.blender import properties_from_bones
 from support.comparing import assert_near, assert_same_properties
 from support.layouts import drawn
+from testbed.characters import add_box, make_armature, pose_at_random, skin_to
+from testbed.rigs import world_mesh
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import body_with_props
 from yeadon_addon.blender.figure.sampling import sample_motion

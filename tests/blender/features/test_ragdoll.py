@@ -4,12 +4,13 @@ import bpy
 import numpy as np
 import pytest
 
-from support.animating import boxes_in, joint_path, plain_rig, tumbling_rig
 from support.blender import properties_from_bones
-from support.characters import add_box, character_file, make_armature, pose_at_random
-from support.documents import code_with
+from support.characters import character_file
 from support.layouts import drawn
-from support.skeletons import humanoid
+from testbed.animating import boxes_in, joint_path, plain_rig, tumbling_rig
+from testbed.characters import add_box, make_armature, pose_at_random
+from testbed.documents import code_with
+from testbed.skeletons import humanoid
 from yeadon_addon.blender import compat
 from yeadon_addon.blender.features.ragdoll import actions
 from yeadon_addon.blender.figure.kinds import figure_of

@@ -5,10 +5,10 @@ import mujoco
 import numpy as np
 import pytest
 
-from support.animating import boxes_in, joint_path, plain_rig
 from support.blender import properties_from_bones
 from support.comparing import assert_near, assert_same_properties
-from support.subjects import random_pose
+from testbed.animating import boxes_in, joint_path, plain_rig
+from testbed.subjects import random_pose
 from yeadon_addon.blender.figure.baking import bake_motion
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.sampling import sample_motion

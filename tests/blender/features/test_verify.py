@@ -3,10 +3,11 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from support.blender import make_rig, properties_from_bones, solids_of, world_mesh
+from support.blender import properties_from_bones
 from support.comparing import assert_same_properties
 from support.layouts import drawn
-from support.subjects import typical_subject
+from testbed.rigs import make_rig, solids_of, world_mesh
+from testbed.subjects import typical_subject
 from yeadon_addon.blender.character.attaching import show_solids
 from yeadon_addon.blender.features.verify import painting
 from yeadon_addon.blender.figure.kinds import active_figure

@@ -2,7 +2,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support.subjects import random_pose
+from testbed.subjects import random_pose
 from yeadon_addon.blender.compat import action_curves
 from yeadon_addon.blender.figure.baking import bake_motion
 from yeadon_addon.blender.figure.kinds import figure_of

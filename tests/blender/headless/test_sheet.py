@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon import BodyOptions, build_body
 from yeadon_addon.blender.headless import sheet
 from yeadon_addon.blender.headless.canvas import text_width

@@ -4,9 +4,10 @@ import bpy
 import numpy as np
 import pytest
 
-from support.blender import make_rig, properties_from_bones, solids_of, world_mesh
+from support.blender import properties_from_bones
 from support.comparing import assert_near, assert_same_properties
-from support.subjects import random_pose, random_subject
+from testbed.rigs import make_rig, solids_of, world_mesh
+from testbed.subjects import random_pose, random_subject
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.rig.posing import current_pose, set_pose
 from yeadon_addon.body.pose import Pose

@@ -3,10 +3,11 @@
 import bpy
 import pytest
 
-from support.blender import make_rig, properties_from_bones, solids_of, world_mesh
+from support.blender import properties_from_bones
 from support.comparing import assert_same_properties
 from support.layouts import drawn
-from support.subjects import random_subject
+from testbed.rigs import make_rig, solids_of, world_mesh
+from testbed.subjects import random_subject
 from yeadon_addon import YeadonError
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from scripts.fit_survey import fit
-from scripts.survey import both_sides, read_survey, translate
+from scripts.dev.fit_survey import fit
+from testbed.survey import both_sides, read_survey, translate
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import SEXES, estimate_measurements, sample_measurements
 from yeadon_addon.body.estimation.limits import SURVEYED_STATURES

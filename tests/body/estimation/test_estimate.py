@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from support.subjects import subject_from_yaml
+from testbed.subjects import subject_from_yaml
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import estimate, estimate_measurements
 from yeadon_addon.body.everyday import EVERYDAY

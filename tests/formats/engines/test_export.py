@@ -3,7 +3,7 @@ import re
 import mujoco
 import pytest
 
-from support.subjects import typical_subject
+from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.engines.export import export_body, output_path

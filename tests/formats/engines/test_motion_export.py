@@ -3,8 +3,8 @@ import io
 import numpy as np
 import pytest
 
-from support.animating import tumbling
-from support.subjects import random_subject
+from testbed.animating import tumbling
+from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.formats.engines.articulation import articulate
 from yeadon_addon.formats.engines.continuity import continuous_coordinates

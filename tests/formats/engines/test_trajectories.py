@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from support.animating import tumbling
 from support.fuzzing import fuzz, mutations
-from support.subjects import random_subject
+from testbed.animating import tumbling
+from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.errors import YeadonError

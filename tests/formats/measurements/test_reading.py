@@ -7,7 +7,7 @@ import pytest
 import yeadon
 
 from support.sheets import save_csv, save_xlsx
-from support.subjects import subject_from_yaml, typical_subject
+from testbed.subjects import subject_from_yaml, typical_subject
 from yeadon_addon.errors import Severity, YeadonError, has_errors
 from yeadon_addon.formats.measurements import (
     read_measurements,

@@ -4,7 +4,7 @@ import pytest
 import yaml
 import yeadon
 
-from support.subjects import random_subject, typical_subject
+from testbed.subjects import random_subject, typical_subject
 from yeadon_addon.body.measurements import Measurements
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.measurements import (

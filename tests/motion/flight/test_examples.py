@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.flights import degrees_between
+from testbed.flights import degrees_between
 from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import estimate

@@ -4,7 +4,7 @@ from math import radians
 import numpy as np
 import pytest
 
-from support.flights import (
+from testbed.flights import (
     Twister,
     cartoon_jump,
     degrees_between,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ellipk
 
-from support.flights import Twister, degrees_between, jointed, momentum_drift, named_angles
+from testbed.flights import Twister, degrees_between, jointed, momentum_drift, named_angles
 from yeadon_addon.body.anatomy import Anatomy, anatomy_of
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.errors import YeadonError

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from support.lifting import SCENARIOS, scenario_named, solved
-from support.subjects import random_subject
+from testbed.lifting import SCENARIOS, scenario_named, solved
+from testbed.subjects import random_subject
 from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.meshes import solid_vertices

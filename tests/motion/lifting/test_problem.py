@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.lifting import cold_start, scenario_named, slsqp
+from testbed.lifting import cold_start, scenario_named, slsqp
 from yeadon_addon.motion.lifting.sqp import minimize
 from yeadon_addon.motion.steps import finish
 

@@ -1,0 +1,1 @@
+"""Scripts that print the numbers of docs/validation.md."""

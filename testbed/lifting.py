@@ -1,0 +1,76 @@
+"""Lifts to solve, and SciPy's SLSQP as an independent solver."""
+
+from dataclasses import replace
+from functools import cache, lru_cache
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from yeadon_addon.formats.scenarios import load_scenario
+from yeadon_addon.formats.sources import load_body
+from yeadon_addon.motion.lifting.guesses import moving_guess
+from yeadon_addon.motion.lifting.prediction import end_states, predict_lift
+from yeadon_addon.motion.lifting.problem import Problem
+from yeadon_addon.motion.lifting.scenario import Box, Lifter, Scenario
+from yeadon_addon.motion.lifting.team import Team
+from yeadon_addon.motion.steps import finish
+
+
+def _uneven_lowering():
+    lifters = Lifter(load_body("male_95th")), Lifter(load_body("female_5th"), stance=0.28)
+    box = Box((0.5, 0.9, 0.3), 16, (-0.1, 0.04))
+    return Scenario(lifters, box, start=(0.3, 0.9), end=(0.3, 0.0), duration=2.5)
+
+
+def _solo_offset():
+    scenario = load_scenario("solo-table")
+    return replace(scenario, box=replace(scenario.box, center_of_mass=(0.06, 0.0)))
+
+
+_MADE = {"uneven-lowering": _uneven_lowering, "solo-offset": _solo_offset}
+SCENARIOS = "team-centered", "team-offset", *_MADE
+
+
+def scenario_named(name):
+    return _MADE[name]() if name in _MADE else load_scenario(name)
+
+
+@cache
+def solved(name):
+    return predict_lift(scenario_named(name))
+
+
+def cold_start(scenario, spans, nodes_per_span):
+    team = Team(scenario)
+    problem = Problem.moving(team, spans, nodes_per_span)
+    return problem, moving_guess(problem, finish(end_states(team)))
+
+
+def slsqp(problem, x):
+    """With the same exact derivatives, each computed once for a point."""
+
+    def remembered(function):
+        by_bytes = lru_cache(1)(lambda key: function(np.frombuffer(key)))
+        return lambda point: by_bytes(point.tobytes())
+
+    values, slopes = remembered(problem.values), remembered(problem.jacobians)
+    return minimize(
+        lambda x: values(x).residuals @ values(x).residuals,
+        x,
+        jac=lambda x: 2 * values(x).residuals @ slopes(x).residuals,
+        method="SLSQP",
+        bounds=Bounds(*problem.bounds),
+        constraints=[
+            {
+                "type": "eq",
+                "fun": lambda x: values(x).equations,
+                "jac": lambda x: slopes(x).equations,
+            },
+            {
+                "type": "ineq",
+                "fun": lambda x: values(x).margins,
+                "jac": lambda x: slopes(x).margins,
+            },
+        ],
+        options={"maxiter": 1000, "ftol": 1e-6},
+    )
