@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.validation.estimation import TAPED
 from testbed.survey import both_sides, read_survey, translate
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.error_model import ErrorModel
@@ -20,7 +21,6 @@ from yeadon_addon.body.uncertainty import uncertainty
 from yeadon_addon.formats.measurements import read_measurements
 
 PEOPLE_PER_SEX = 100
-TAPED = {"male1": "male", "male4": "male", "female1_corrected": "female"}
 
 
 def coverage(sex, values):
