@@ -49,7 +49,7 @@ def _cached(wheel: str) -> Path:
     if not (WHEEL_CACHE / wheel).exists():
         project, version, python, abi, platforms = wheel.removesuffix(".whl").split("-")
         options = {
-            "--python-version": python.removeprefix("cp"),
+            "--python-version": "311" if abi == "none" else python.removeprefix("cp"),
             "--abi": abi,
             "--platform": platforms.split(".")[0],
             "--only-binary": ":all:",

@@ -49,7 +49,7 @@ def test_measurements(tmp_path, kind):
 def test_workbooks(tmp_path):
     parts = parts_of(save_xlsx(tmp_path / "a.xlsx", data=SUBJECT.values.items()))
     read = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/worksheets/sheet1.xml"
-    parts = {name: content for name, content in parts.items() if name in read or "Strings" in name}
+    parts = {name: content for name, content in parts.items() if name in read or "Types" in name}
     inside = (
         zipped(parts | {name: damaged})
         for name, content in parts.items()

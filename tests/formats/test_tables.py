@@ -1,6 +1,8 @@
 import csv
 
+import openpyxl
 import pytest
+from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 
 from support.sheets import parts_of, save_csv, save_xlsx, zipped
 from yeadon_addon.errors import YeadonError
@@ -8,6 +10,10 @@ from yeadon_addon.formats import tables, xlsx
 from yeadon_addon.formats.tables import csv_bytes, read_rows, write_csv
 
 SHEET = "xl/worksheets/sheet1.xml"
+
+
+def xml(content):
+    return f'<w xmlns="{SHEET_MAIN_NS}">{content}</w>'
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
@@ -35,28 +41,59 @@ def test_a_workbook_gives_its_first_sheet_of_numbers(tmp_path):
 
 def test_shared_rich_text_and_saved_results_of_formulas(tmp_path):
     parts = parts_of(save_xlsx(tmp_path / "a.xlsx", data=[[1]]))
-    parts["xl/sharedStrings.xml"] = (
-        "<sst><si><r><t>Ls</t></r><r><t>1_x004C_</t></r><rPh><t>sound</t></rPh></si></sst>"
+    link = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</Types>", link.encode())
+    parts["xl/sharedStrings.xml"] = xml(
+        '<si><r><t>Ls</t></r><r><t>1_x004C_</t></r><rPh sb="0" eb="1"><t>sound</t></rPh></si>'
     )
-    parts[SHEET] = '<w><row><c t="s"><v>0</v></c><c/><c><f>1+1</f><v>2</v></c></row></w>'
+    parts[SHEET] = xml('<row><c t="s"><v>0</v></c><c/><c><f>1+1</f><v>2</v></c></row>')
     (tmp_path / "a.xlsx").write_bytes(zipped(parts))
     assert list(read_rows(tmp_path / "a.xlsx")) == [(1, ["Ls1L", "", "2"])]
 
 
 @pytest.mark.parametrize(
-    "sheet",
+    "changes",
     [
-        '<!DOCTYPE w [<!ENTITY a "b">]><w/>',
-        "<a>" * 50_000,
-        '<row><c r="ZZZZ1"><v>1</v></c></row>',
+        {
+            SHEET_MAIN_NS: "http://purl.oclc.org/ooxml/spreadsheetml/main",
+            REL_NS: "http://purl.oclc.org/ooxml/officeDocument/relationships",
+        },
+        {'ref="A1:B2"': 'ref="A1"'},
+        {"<sheetFormatPr ": '<sheetFormatPr defaultColWidthPt="48" '},
     ],
-    ids=["entities", "nesting", "columns"],
+    ids=["strict", "dimension", "settings"],
 )
-def test_a_sheet_that_no_spreadsheet_wrote_is_refused(tmp_path, monkeypatch, sheet):
+def test_a_workbook_gives_the_stored_numbers_of_its_visible_sheets(tmp_path, changes):
+    book, path = openpyxl.Workbook(), tmp_path / "no suffix"
+    book.active.append(["Ls1L", 11.2])
+    book.active.append(["Ls2L", 20.5])
+    book.active["B2"].number_format = "d-mmm"
+    book.create_sheet("hidden", 0).append(["Ls1L", 99])
+    book["hidden"].sheet_state, book.active = "hidden", 1
+    book.save(path)
+    parts = parts_of(path)
+    for old, new in changes.items():
+        assert any(old.encode() in part for part in parts.values())
+        parts = {name: part.replace(old.encode(), new.encode()) for name, part in parts.items()}
+    path.write_bytes(zipped(parts))
+    assert list(read_rows(path)) == [(1, ["Ls1L", "11.2"]), (2, ["Ls2L", "20.5"])]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ('<!DOCTYPE w [<!ENTITY a "b">]><w/>', "not what a spreadsheet writes"),
+        ("<a>" * 50_000, "not what a spreadsheet writes"),
+        (xml('<row><c r="ZZZ1"><v>1</v></c></row>'), "limit of 16,384 cells"),
+        (xml("<row><c><v>1</v></c></row>")[:-4], "is damaged"),
+    ],
+    ids=["entities", "nesting", "columns", "cut short"],
+)
+def test_a_sheet_that_no_spreadsheet_wrote_is_refused(tmp_path, monkeypatch, sheet, cause):
     monkeypatch.setattr(xlsx, "_MAX_ELEMENT_BYTES", 100_000)
     path = save_xlsx(tmp_path / "a.xlsx", data=[[1]])
     path.write_bytes(zipped(parts_of(path) | {SHEET: sheet}))
-    with pytest.raises(YeadonError, match=r"not what a spreadsheet writes|16,384 columns"):
+    with pytest.raises(YeadonError, match=cause):
         list(read_rows(path))
 
 
@@ -64,6 +101,9 @@ def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MAX_ROWS", 2)
     with pytest.raises(YeadonError, match="limit of 2 rows"):
         read_rows(save_csv(tmp_path / "a.csv", [[1, 2]] * 3))
+    monkeypatch.setattr(xlsx, "MAX_SHEETS", 1)
+    with pytest.raises(YeadonError, match="limit of 1 sheets"):
+        read_rows(save_xlsx(tmp_path / "a.xlsx", first=[[1]], second=[[2]]))
     monkeypatch.setattr(xlsx, "MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(YeadonError, match="unpacks to"):
         read_rows(save_xlsx(tmp_path / "a.xlsx", data=[["x" * 30_000 + c] for c in "abcd"]))

@@ -1,3 +1,6 @@
+import locale
+from math import inf, isnan
+
 import pytest
 
 from yeadon_addon.errors import YeadonError
@@ -14,6 +17,43 @@ def test_any_encoding_and_line_end(tmp_path, encoding, end):
     (tmp_path / "a").write_bytes(end.join(lines).encode(encoding))
     assert list(read_lines(tmp_path / "a")) == lines
     assert read_text(tmp_path / "a") == "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("code_page", "text"),
+    [
+        ("cp1252", "tilt: 90 # Müller\n"),
+        ("cp1252", "µ"),
+        ("cp1252", "Šárka||||||\n" + "Ls0p|1.01618|||||\n" * 50),
+        ("cp1250", "name: Łukasz"),
+        ("cp1251", "name: Иван"),
+        ("cp874", "name: สมชาย"),
+        ("cp932", "name: 山田"),
+        ("cp936", "name: 张伟"),
+    ],
+    ids=range(8),
+)
+@pytest.mark.parametrize("padding", [b"", b"\x1a", bytes(101)], ids=["none", "dos", "zeros"])
+def test_short_texts_on_windows(tmp_path, monkeypatch, code_page, text, padding):
+    monkeypatch.setattr(locale, "getencoding", lambda: code_page)
+    for encoding in code_page, "utf-8", "utf-16":
+        (tmp_path / "a").write_bytes(text.encode(encoding) + padding)
+        assert read_text(tmp_path / "a").rstrip("\ufffd") == text  # half a character of UTF-16
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("1,2\n" * 500_000 + "Zoë", "cp1252"), ("山田,e\n" * 200_000, "utf-8")],
+    ids=["late", "throughout"],
+)
+def test_accents_in_a_large_file(tmp_path, text, encoding):
+    (tmp_path / "a").write_bytes(text.encode(encoding))
+    assert list(read_lines(tmp_path / "a")) == text.splitlines()
+
+
+def test_a_remark_in_an_unknown_encoding_spares_the_values(tmp_path):
+    (tmp_path / "a").write_bytes("\ufefftilt: 1\n".encode() + "# Françoise".encode("mac_roman"))
+    assert next(read_lines(tmp_path / "a")) == "tilt: 1"
 
 
 @pytest.mark.parametrize(
@@ -45,8 +85,26 @@ def test_json_as_edited_keeps_its_lines_and_repeats(tmp_path):
     assert document["b"].members == [("c", [1], 3)]
 
 
+def test_json_in_a_code_fence_with_numbers_beyond_the_standard(tmp_path):
+    text = f'```json\n/* é\né */ {{"a:": "```", # c\n"b": NaN, "c": {"9" * 5000}}}\n```'
+    (tmp_path / "a").write_text(text, encoding="utf-8")
+    a, b, c = read_json(tmp_path / "a").members
+    assert (a, c) == (("a:", "```", 3), ("c", inf, 4))
+    assert isnan(b.value)
+
+
 @pytest.mark.parametrize(
-    ("text", "cause"), [("[" * 10**5, "nested"), ('{\n"a" 1}', "line 2")], ids=["deep", "broken"]
+    ("text", "cause"),
+    [
+        ("[" * 10**5, "nested"),
+        ("[" * 33 + "]" * 33, "nested"),
+        ('/*\n*/{\n"a" 1}', "line 3"),
+        ('{"a": 1.2', "line 1"),
+        ('{"a": 1,2}', "line 1"),
+        ('{"a": 1/**/2}', "line 1"),
+        ('{"a": 1/2}', "slash"),
+    ],
+    ids=["deep", "limit", "broken", "cut short", "decimal comma", "split number", "fraction"],
 )
 def test_bad_json(tmp_path, text, cause):
     (tmp_path / "a").write_text(text)

@@ -16,11 +16,14 @@ def main(archive, data):
     )
     assert ADDON in bpy.context.preferences.addons
     assert "yeadon_addon" not in sys.modules
-    # The test environment has a solver too, and the bundled one must be the one that runs.
+    # The test environment has the libraries too, and the bundled ones must be those that run.
     profile = os.environ["BLENDER_USER_RESOURCES"]
     sys.path.sort(key=lambda folder: not folder.startswith(profile))
 
     bpy.ops.yeadon.add_rig(preset="female")
+    for name in "book.xlsx", "commented.json":
+        bpy.ops.yeadon.import_measurements(filepath=str(Path.cwd() / name))
+        bpy.ops.yeadon.export_model(filepath=str(Path.cwd() / f"{name}.xml"))
     bpy.ops.yeadon.import_measurements(filepath=str(Path(data) / "measurements" / "male4.txt"))
     bpy.ops.preferences.addon_disable(module=ADDON)
     bpy.ops.preferences.addon_enable(module=ADDON)
@@ -30,7 +33,8 @@ def main(archive, data):
     bpy.ops.yeadon.add_scenario(preset="solo-table")
     bpy.ops.yeadon.predict_lift()
     bpy.ops.yeadon.export_lift(filepath=str(Path.cwd() / "lift.csv"))
-    assert sys.modules["daqp"].__file__.startswith(profile)
+    for library in "daqp", "et_xmlfile", "json_comments", "openpyxl":
+        assert sys.modules[library].__file__.startswith(profile)
 
     bpy.ops.import_anim.bvh(
         filepath=str(Path(data) / "motion" / "asf_02_01_walk.bvh"), update_scene_fps=True

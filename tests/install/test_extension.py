@@ -1,6 +1,7 @@
 """The zip, in an empty Blender profile."""
 
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.sheets import save_xlsx
+from testbed.subjects import typical_subject
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -18,9 +22,16 @@ def column(path, name):
         return [float(row[name]) for row in csv.DictReader(table)]
 
 
+def model_mass(path):
+    return sum(float(part.get("mass")) for part in ElementTree.parse(path).iter("inertial"))
+
+
 def test_the_zip_installs_and_exports_lifts_and_analyzes(shared, tmp_path):
     archive, profile = tmp_path / "addon.zip", tmp_path / "profile"
     profile.mkdir()
+    values = {"unit": "m", **typical_subject().values}
+    save_xlsx(tmp_path / "book.xlsx", data=[("mass", 66), *values.items()])
+    (tmp_path / "commented.json").write_text(f'{{"mass": 68, // kg\n"m": {json.dumps(values)},}}')
     builder = sys.executable, "-m", "scripts.dev.build_extension"  # runs Blender's validator too
     subprocess.run([*builder, "--output", archive], cwd=ROOT, check=True)
     job = subprocess.run(
@@ -33,11 +44,8 @@ def test_the_zip_installs_and_exports_lifts_and_analyzes(shared, tmp_path):
     )
     assert job.returncode == 0, job.stdout + job.stderr
     assert "Traceback" not in job.stdout + job.stderr
-    masses = [
-        float(part.get("mass"))
-        for part in ElementTree.parse(tmp_path / "human.xml").iter("inertial")
-    ]
-    assert sum(masses) == pytest.approx(78.745)
+    for name, mass in ("book.xlsx", 66), ("commented.json", 68), ("human", 78.745):
+        assert model_mass(tmp_path / f"{name}.xml") == pytest.approx(mass)
     assert mean(column(tmp_path / "lift.csv", "a_grasp_z")) == pytest.approx(8 * 9.81, rel=0.02)
     assert mean(column(tmp_path / "walk.csv", "grf_z")) == pytest.approx(70 * 9.81, rel=0.03)
     assert (tmp_path / "rigs.blend").exists()

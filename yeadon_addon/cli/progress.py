@@ -2,39 +2,35 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..motion.steps import Steps
 
 _Item = TypeVar("_Item")
 
-_WIDTH = 30
-_REDRAW_SECONDS = 0.1
-_LINE_LENGTH = _WIDTH + 40
+_FORMAT = "{percentage:3.0f}% |{bar:30}| {desc}, {remaining} left"
+_bars: list[Any] = []
 
 
 def with_progress(
     items: Iterable[_Item], noun: str, share: Callable[[int, _Item], float]
 ) -> Iterator[_Item]:
-    """The items, as they are. `share(count, item)` tells how much is done, from 0 to 1."""
+    """Yield the items unchanged. `share(count, item)` is the fraction done, from 0 to 1."""
     if not sys.stderr.isatty():
         yield from items
         return
-    due = 0.0
-    try:
+    from tqdm import tqdm
+
+    with tqdm(desc=noun, total=1, bar_format=_FORMAT, leave=False, miniters=0) as bar:
+        _bars[:] = [bar]
         for count, item in enumerate(items, 1):
-            if monotonic() >= due:
-                done = min(share(count, item), 1.0)
-                _draw(f"[{'#' * round(done * _WIDTH):-<{_WIDTH}}] {done:4.0%}  {count:,} {noun}")
-                due = monotonic() + _REDRAW_SECONDS
+            bar.set_description_str(f"{count:,} {noun}", refresh=False)
+            bar.update(min(share(count, item), 1.0) - bar.n)
             yield item
-    finally:
-        clear_progress()
 
 
 def finish_with_progress(steps: Steps[_Item], noun: str = "frames") -> _Item:
-    """`steps` yield the share that is done, once for each `noun`."""
+    """Run `steps`, which yield the fraction done once for each `noun`, and return their result."""
     results = []
 
     def shares() -> Iterator[float]:
@@ -47,9 +43,5 @@ def finish_with_progress(steps: Steps[_Item], noun: str = "frames") -> _Item:
 
 def clear_progress() -> None:
     """Call before printing, so that the text does not land on the bar."""
-    if sys.stderr.isatty():
-        _draw("")
-
-
-def _draw(text: str) -> None:
-    print(f"\r{text:<{_LINE_LENGTH}}\r", end="", file=sys.stderr, flush=True)
+    for bar in _bars:
+        bar.clear()

@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 
 def plain_key(key: str) -> str:
-    """What is left of a name when letter case, spaces and punctuation do not count."""
+    """A name in lowercase, without spaces and punctuation, for comparing."""
     return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKC", key)).casefold()
 
 

@@ -10,11 +10,8 @@ from .text import FilePath, read_text
 
 MAX_NESTING = 32
 
-_TOKEN = re.compile(
-    r'(?P<string>"(?:[^"\\\n]|\\.)*+"?)(?P<colon>[ \t]*+:)?'
-    r"|(?P<ignored>(?://|#|```).*|/\*(?s:.*?)(?:\*/|\Z)|,(?=(?:\s|//.*)*+[}\]]))"
-    r"|(?P<open>[{\[])|(?P<close>[}\]])|(?P<newline>\n)"
-)
+_CODE_FENCE = re.compile(r"^[ \t]*```.*|```[ \t]*$", re.MULTILINE)
+_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
 _START = re.compile(r'(?:\s|//.*|#.*|```.*|/\*(?s:.*?)\*/)*+(?:\{|\[\s*+[{\["\]])')
 
 
@@ -37,19 +34,24 @@ def looks_like_json(start: str) -> bool:
 
 
 def read_json(path: FilePath) -> Any:
-    """Objects come as `JsonObject`."""
-    plain, key_lines = _plain_json(read_text(path), path)
+    """The document in a JSON file, with each object as a `JsonObject`."""
+    from json_comments import strip_json
 
-    def build(pairs: list[tuple[str, Any]]) -> JsonObject:
-        # The decoder finishes objects in the order of their closing braces.
-        lines = next(key_lines, [])
-        lines += [lines[-1] if lines else 1] * (len(pairs) - len(lines))
-        return JsonObject([Member(*pair, line) for pair, line in zip(pairs, lines, strict=False)])
-
+    text = _CODE_FENCE.sub("", read_text(path))
     try:
-        return json.loads(plain, object_pairs_hook=build, parse_int=_integer)
+        strict = bytearray(strip_json(text).encode())
+        for end in re.finditer(b"\n", text.encode()):  # a comment is blanked with its line ends
+            strict[end.start()] = ord("\n")
+        document = json.loads(strict, object_pairs_hook=tuple, parse_int=_integer)
+        # Outside strings, each colon belongs to one member.
+        lines = enumerate(_STRING.sub(b"", strict).split(b"\n"), 1)
+        return _with_lines(document, (n for n, line in lines for _ in range(line.count(b":"))))
+    except RecursionError:
+        raise YeadonError(f"{path} is nested deeper than the limit of {MAX_NESTING}.") from None
     except json.JSONDecodeError as error:
         raise YeadonError(f"{path} is not valid JSON: line {error.lineno}: {error.msg}.") from error
+    except ValueError as error:
+        raise YeadonError(f"{path} is not valid JSON: a slash starts no comment.") from error
 
 
 def _integer(digits: str) -> float:
@@ -57,28 +59,13 @@ def _integer(digits: str) -> float:
     return int(digits) if len(digits) < 20 else float(digits)
 
 
-def _plain_json(text: str, path: FilePath) -> tuple[str, Iterator[list[int]]]:
-    """Strict JSON on the same lines, and for each object the lines of its keys."""
-    line = 1
-    unclosed: list[list[int]] = []
-    closed: list[list[int]] = []
-
-    def visit(token: re.Match[str]) -> str:
-        nonlocal line
-        breaks = token[0].count("\n")
-        line += breaks
-        if token["ignored"]:
-            return "\n" * breaks
-        if token["open"]:
-            unclosed.append([])
-            if len(unclosed) > MAX_NESTING:
-                raise YeadonError(f"{path} is nested deeper than the limit of {MAX_NESTING}.")
-        elif token["colon"] and unclosed:
-            unclosed[-1].append(line)
-        elif token["close"] and unclosed:
-            keys = unclosed.pop()
-            if token["close"] == "}":
-                closed.append(keys)
-        return token[0]
-
-    return _TOKEN.sub(visit, text), iter(closed)
+def _with_lines(value: Any, lines: Iterator[int], depth: int = 1) -> Any:
+    """Turn tuples of pairs into objects, whose members take the `lines` in order."""
+    if not isinstance(value, list | tuple):
+        return value
+    if depth > MAX_NESTING:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_with_lines(item, lines, depth + 1) for item in value]
+    members = ((key, item, next(lines)) for key, item in value)
+    return JsonObject([Member(k, _with_lines(v, lines, depth + 1), n) for k, v, n in members])

@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 
 
 def mapping_record(mapping: BoneMapping) -> dict[str, Any]:
-    """Every role, with null where it has no bone, so that a file is easy to complete by hand."""
+    """The mapping as JSON data. A role without a bone is null, to be completed by hand."""
     bones = {role: list(mapping.bones.get(role, ())) for role in ROLES}
     return {
         VERSION_KEY: FORMAT_VERSION,

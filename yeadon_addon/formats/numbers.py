@@ -73,7 +73,7 @@ def parse_quantity(text: str) -> tuple[float, str] | None:
 
 def split_unit(title: str) -> tuple[str, str]:
     """A title's name and lowercase unit: any in brackets, or a known one as in `waist_cm`."""
-    title = " ".join(_FULL_WIDTH.sub(_narrow, title).split())
+    title = " ".join(_FULL_WIDTH.sub(_to_half_width, title).split())
     if len(title) < _LONGEST:
         if match := _UNIT_IN_BRACKETS.fullmatch(title):
             return match[1], plain_unit(match[2])
@@ -83,7 +83,7 @@ def split_unit(title: str) -> tuple[str, str]:
 
 
 def plain_unit(text: str) -> str:
-    unit = _FULL_WIDTH.sub(_narrow, text).strip(" ()[].").lower()
+    unit = _FULL_WIDTH.sub(_to_half_width, text).strip(" ()[].").lower()
     return "" if unit in _BLANKS else unit
 
 
@@ -97,15 +97,15 @@ def is_blank(text: str) -> bool:
 
 
 def rounded(values: Array) -> Array:
-    """For a written table: to nine decimals, which drops round-off, and without negative zeros."""
+    """Round to nine decimals for a written table, which drops round-off and negative zeros."""
     return values.round(9) + 0.0
 
 
 def yaml_number(value: float) -> str:
-    """Every digit of a double and no exponent, since YAML 1.1 reads `1e-3` as a string."""
+    """Format with every digit and no exponent, since YAML 1.1 reads `1e-3` as a string."""
     text = np.format_float_positional(value, trim="0")
     return {"nan": ".nan", "inf": ".inf", "-inf": "-.inf"}.get(text, text)
 
 
-def _narrow(match: re.Match[str]) -> str:
+def _to_half_width(match: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", match[0])

@@ -22,7 +22,7 @@ _MAX_PROBLEMS = 100
 
 
 class _Angle(NamedTuple):
-    """`name` is the file's; `hinge` and the sign of `radians` are ours."""
+    """An angle as the file names it, with our hinge for it and its value in that hinge's sense."""
 
     name: str
     hinge: str
@@ -31,7 +31,7 @@ class _Angle(NamedTuple):
 
 
 def read_pose(path: FilePath) -> Pose:
-    """Missing angles are zero, but the `yeadon` package's names imply pointed feet."""
+    """Read a pose file. Missing angles are zero; the `yeadon` package's names point the feet."""
     entries = _entries(path)
     unit = _file_unit(entries)
     given: dict[str, _Angle] = {}
@@ -39,7 +39,7 @@ def read_pose(path: FilePath) -> Pose:
     for entry in entries:
         try:
             if _is_angle(entry, after_titles=bool(given)):
-                _keep(_angle(entry, unit), given)
+                _add_angle(_angle(entry, unit), given)
         except YeadonError as error:
             problems.append(Finding(Severity.ERROR, str(error), line=entry.line))
         if len(problems) == _MAX_PROBLEMS:
@@ -55,7 +55,18 @@ def read_pose(path: FilePath) -> Pose:
 
 
 def write_pose(pose: Pose, path: FilePath) -> Path:
-    """The `yeadon` package loads the file, and skips the angles that it has no joints for."""
+    """Write a pose as text that the `yeadon` package also loads, less the joints that it lacks.
+
+    Args:
+        pose: The joint angles, written in radians.
+        path: The file.
+
+    Returns:
+        The path written.
+
+    Raises:
+        YeadonError: The file cannot be written.
+    """
     further = (name for name in HINGES if name not in YEADON_ANGLES.values())
     lines = [
         "# Joint angles in radians. Only Yeadon Rig reads the marked lines.",
@@ -76,7 +87,7 @@ def _entries(path: FilePath) -> list[Entry]:
 
 
 def _file_unit(entries: list[Entry]) -> str:
-    """From a line such as `unit: deg`, or a header such as `angle, value (deg)`."""
+    """The default unit, from a line such as `unit: deg` or a header like `angle, value (deg)`."""
     stated = (plain_unit(entry.text) for entry in entries if plain_key(entry.key) in _UNIT_KEYS)
     titles = (entry.text for entry in entries if not parse_quantity(entry.text))
     units = (split_unit(title)[1] or plain_unit(title) for title in titles)
@@ -84,7 +95,7 @@ def _file_unit(entries: list[Entry]) -> str:
 
 
 def _is_angle(entry: Entry, *, after_titles: bool) -> bool:
-    """False for a title or a setting. What is none of the three is an error."""
+    """Whether the entry is an angle rather than a title or setting. An unknown name raises."""
     title = split_unit(entry.key)[0]
     key = plain_key(title)
     if key == plain_key(VERSION_KEY):
@@ -111,7 +122,7 @@ def _angle(entry: Entry, file_unit: str) -> _Angle:
     return _Angle(name, hinge, radians, entry)
 
 
-def _keep(angle: _Angle, given: dict[str, _Angle]) -> None:
+def _add_angle(angle: _Angle, given: dict[str, _Angle]) -> None:
     first = given.setdefault(angle.hinge, angle)
     if not isclose(first.radians, angle.radians):
         raise YeadonError(

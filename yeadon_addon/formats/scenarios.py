@@ -21,37 +21,37 @@ Record: TypeAlias = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class _Key:
-    """Text if `count` is None, a number if it is 1, and otherwise a list of so many."""
+class _Setting:
+    """A setting's type: text if `count` is None, a number if 1, or else a list of that length."""
 
     count: int | None = 1
     required: bool = False
 
 
 _LIFTER = {
-    "body": _Key(None, required=True),
-    "mass": _Key(),
-    "strength": _Key(),
-    "handle": _Key(2),
-    "stance": _Key(),
+    "body": _Setting(None, required=True),
+    "mass": _Setting(),
+    "strength": _Setting(),
+    "handle": _Setting(2),
+    "stance": _Setting(),
 }
 _TOP = {
-    VERSION_KEY: _Key(),
-    "name": _Key(None),
-    "duration": _Key(),
-    "friction": _Key(),
-    "max_tilt_degrees": _Key(),
+    VERSION_KEY: _Setting(),
+    "name": _Setting(None),
+    "duration": _Setting(),
+    "friction": _Setting(),
+    "max_tilt_degrees": _Setting(),
 }
 _SECTIONS = {
     "box": {
-        "size": _Key(3),
-        "mass": _Key(),
-        "center_of_mass": _Key(2),
-        "inertia": _Key(),
-        "start": _Key(2),
-        "end": _Key(2),
+        "size": _Setting(3),
+        "mass": _Setting(),
+        "center_of_mass": _Setting(2),
+        "inertia": _Setting(),
+        "start": _Setting(2),
+        "end": _Setting(2),
     },
-    "table": {"edges": _Key(2, required=True), "height": _Key(required=True)},
+    "table": {"edges": _Setting(2, required=True), "height": _Setting(required=True)},
     **dict.fromkeys(LIFTER_NAMES, _LIFTER),
 }
 _LARGEST = 10**300
@@ -62,7 +62,7 @@ def scenario_presets() -> dict[str, Path]:
 
 
 def load_scenario(source: FilePath) -> Scenario:
-    """Of a file or preset. A lifter's body is a file beside it, or else a preset."""
+    """Read a scenario file or preset. A lifter's body is a file beside it, or else a preset."""
     path = locate(source, "scenarios", ".toml")
     try:
         # Text copied from a web page has no-break spaces, which TOML forbids.
@@ -78,7 +78,7 @@ def load_scenario(source: FilePath) -> Scenario:
 
 
 def scenario_of(record: Record, body: Callable[[str, float | None], Body]) -> Scenario:
-    """`body` builds a lifter's body from the text and the mass that the record gives."""
+    """Build a scenario from parsed TOML. `body` makes a lifter's body from its name and mass."""
     top, sections = _checked(record)
     box = sections.get("box", {})
     places = {key: box.pop(key) for key in ("start", "end") if key in box}
@@ -96,7 +96,7 @@ def scenario_of(record: Record, body: Callable[[str, float | None], Body]) -> Sc
 
 
 def _checked(record: Record) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-    """The top level and the sections, with tuples of floats; or every problem at once."""
+    """The validated top-level settings and sections. Raises with every problem at once."""
     if (version := _parsed(record.get(VERSION_KEY), 1)) not in (None, FORMAT_VERSION):
         raise YeadonError(
             f"The scenario has version {version:g}, and this Yeadon Rig reads version "
@@ -120,7 +120,7 @@ def _checked(record: Record) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]
 
 
 def _values(
-    given: Record, prefix: str, keys: Mapping[str, _Key], problems: list[str]
+    given: Record, prefix: str, keys: Mapping[str, _Setting], problems: list[str]
 ) -> dict[str, Any]:
     values = {}
     for name, value in given.items():

@@ -45,9 +45,19 @@ def load_body(
     mass: float | None = None,
     subject: str | int | None = None,
 ) -> Body:
-    """The body of a measurement file or preset. `mass`, in kg, replaces its weighed mass.
+    """Build the body of a measurement file or preset.
 
-    In a file of several, `subject` gives the name or the row number of one.
+    Args:
+        source: A file's path, or a preset's name such as "male".
+        options: How to build the body; the defaults if None.
+        mass: In kg; replaces the file's weighed mass.
+        subject: The name or row number of one subject in a file of several.
+
+    Returns:
+        The body, with any warnings and notes in its `findings`.
+
+    Raises:
+        YeadonError: The source is missing or unreadable, or its measurements have errors.
     """
     return body_of(load_measurements(source, subject), options, mass=mass)
 
@@ -55,13 +65,13 @@ def load_body(
 def body_of(
     reading: Reading, options: BodyOptions | None = None, *, mass: float | None = None
 ) -> Body:
-    """Raise `YeadonError` with all of the reading's problems if it makes no body."""
+    """Build a reading's body, or raise `YeadonError` with all of its errors."""
     reading = with_mass(reading, mass)
     return build_validated(reading.measurements, options, reading.findings)
 
 
 def with_mass(reading: Reading, mass: float | None) -> Reading:
-    """With `mass`, if there is one, in place of the file's weighed mass and the findings on it."""
+    """The reading with its weighed mass replaced by `mass` in kg, if given, and checked again."""
     if mass is None:
         return reading
     measurements = replace(reading.measurements, mass=mass)
@@ -74,12 +84,22 @@ def with_mass(reading: Reading, mass: float | None) -> Reading:
 
 
 def load_pose(source: FilePath) -> Pose:
-    """The pose of a file or preset."""
+    """Read the pose of a file or preset.
+
+    Args:
+        source: A file's path, or a preset's name such as "tuck".
+
+    Returns:
+        The pose, in radians. Missing angles are zero.
+
+    Raises:
+        YeadonError: The source is missing or unreadable, or has unknown or conflicting angles.
+    """
     return read_pose(locate(source, "poses"))
 
 
 def presets(kind: str, suffix: str = ".txt") -> dict[str, Path]:
-    """By name. The user's own come last, and replace shipped ones of the same name."""
+    """Preset files by name. The user's own come last, and replace shipped ones of that name."""
     folders = presets_folder() / kind, user_presets_folder() / kind
     return {path.stem: path for folder in folders for path in sorted(folder.glob(f"[!.]*{suffix}"))}
 

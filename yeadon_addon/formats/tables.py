@@ -17,8 +17,7 @@ from .output import staged
 from .text import MEGABYTE, FilePath, open_binary, read_lines
 
 MAX_TABLE_BYTES = 1000 * MEGABYTE
-# Those of a spreadsheet.
-MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # as in Excel
 
 # In order of preference: beside a semicolon, a comma is a decimal mark.
 _SEPARATORS = "\t;,|"
@@ -33,7 +32,7 @@ _COMMENTS = "# ", "```"
 
 
 class Row(NamedTuple):
-    """`number` is the line of a text file or the row of a sheet, counted from 1."""
+    """A row's cells, and its line in a text file or its number in a sheet, counted from 1."""
 
     number: int
     cells: list[str]
@@ -59,10 +58,10 @@ def read_sheets(path: FilePath) -> Iterator[Sheet]:
     that start with `# ` are left out.
     """
     if not is_workbook(path):
-        return iter([Sheet(Path(path).stem, _filled(_text_rows(path), path))])
-    from . import xlsx  # zipfile and the XML parser would slow every command's start
+        return iter([Sheet(Path(path).stem, _nonempty_rows(_text_rows(path), path))])
+    from . import xlsx  # openpyxl would slow every command's start
 
-    return (Sheet(title, _filled(rows, path)) for title, rows in xlsx.sheets(path))
+    return (Sheet(title, _nonempty_rows(rows, path)) for title, rows in xlsx.sheets(path))
 
 
 def read_rows(path: FilePath) -> Iterator[Row]:
@@ -78,14 +77,14 @@ def read_rows(path: FilePath) -> Iterator[Row]:
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Numbers keep every digit, None is an empty cell, and text never becomes a formula."""
+    """Rows as CSV. Numbers keep every digit, None is empty, and text never becomes a formula."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_safe_cells, rows))
+    csv.writer(text).writerows(map(_escape_formulas, rows))
     return text.getvalue()
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    """As `write_csv` would write them, for `output.write_files`."""
+    """The bytes that `write_csv` would write, for `output.write_files`."""
     text = csv_text(rows)
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
@@ -97,7 +96,7 @@ def write_csv(path: FilePath, rows: Iterable[Sequence[object]]) -> Path:
     with staged(target.parent) as stage:
         draft = stage / "draft"
         with draft.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            length = sum(map(csv.writer(stream, dialect).writerow, map(_safe_cells, rows)))
+            length = sum(map(csv.writer(stream, dialect).writerow, map(_escape_formulas, rows)))
         if draft.stat().st_size > length:  # without the mark, Excel garbles all but ASCII
             with draft.open("rb") as source, (stage / "marked").open("wb") as marked:
                 marked.write(codecs.BOM_UTF8)
@@ -107,11 +106,11 @@ def write_csv(path: FilePath, rows: Iterable[Sequence[object]]) -> Path:
     return target
 
 
-def _safe_cells(row: Sequence[object]) -> list[object]:
+def _escape_formulas(row: Sequence[object]) -> list[object]:
     return [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
 
 
-def _filled(rows: Iterable[tuple[int, list[str]]], path: FilePath) -> Iterator[Row]:
+def _nonempty_rows(rows: Iterable[tuple[int, list[str]]], path: FilePath) -> Iterator[Row]:
     for count, (number, raw) in enumerate(rows, 1):
         _check_rows(count, path)
         if len(raw) > MAX_COLUMNS:
@@ -149,18 +148,18 @@ def _text_rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that sets the most numbers free."""
+    """The separator that splits the lines into the most numeric cells."""
 
     @cache
-    def merit(separator: str) -> tuple[int, int]:
+    def score(separator: str) -> tuple[int, int]:
         rows = [row for line in lines if len(row := _split([line], separator)[0]) > 1]
         cells = (cell.partition("#")[0].strip() for row in rows for cell in row)
         numbers = (parse_quantity(cell) for cell in cells if "\t" not in cell)
         return sum(map(bool, numbers)), len(rows)
 
-    best = max(_SEPARATORS, key=merit)
+    best = max(_SEPARATORS, key=score)
     # Remarks are full of spaces, so those separate only where nothing else comes close.
-    (numbers, rows), (spaced_numbers, spaced_rows) = merit(best), merit(" ")
+    (numbers, rows), (spaced_numbers, spaced_rows) = score(best), score(" ")
     return " " if spaced_numbers > 4 * numbers and spaced_rows > rows else best
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from ..errors import YeadonError
+from ..resources import presets_folder
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -22,14 +23,7 @@ MAX_TEXT_BYTES = 10 * MEGABYTE
 MAX_LINE_LENGTH = 1_000_000
 WINDOWS_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # no file may be named so
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_BLOCK_BYTES = 1 << 16
 _FOREIGN_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"PK\x03\x04": "a zip archive or an Office file",
@@ -39,15 +33,15 @@ _FOREIGN_FORMATS = {
     b"\x28\xb5\x2f\xfd": "a compressed file",
     b"\x1f\x8b": "a compressed file",
 }
-# Byte-order marks, zero-width spaces, padding, and the end-of-file mark of DOS.
-_INVISIBLE = re.compile("[\ufeff\u200b\0\x1a]")
+# Byte-order marks, also garbled; zero-width spaces; padding; and the end-of-file mark of DOS.
+_INVISIBLE = "\ufeff", "ï»¿", "\u200b", "\0", "\x1a"
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _QUOTED_LENGTH = 40
 
 
 @contextmanager
 def open_binary(path: FilePath, limit: int) -> Iterator[BinaryIO]:
-    """A file of at most `limit` bytes. Whatever the system refuses becomes a `YeadonError`."""
+    """Open a file of at most `limit` bytes. Any `OSError` becomes a `YeadonError`."""
     if "\0" in str(path):
         raise YeadonError(f"Cannot read {str(path)!r}: that is not a file name.")
     try:
@@ -68,19 +62,23 @@ def open_binary(path: FilePath, limit: int) -> Iterator[BinaryIO]:
 
 def read_text(path: FilePath, limit: int = MAX_TEXT_BYTES) -> str:
     """The whole text, with every line end as `\\n`."""
-    with _open_text(path, limit) as stream:
-        return _tidy(stream.read())
+    return unicodedata.normalize("NFC", "".join(_text_blocks(path, limit)))
 
 
 def read_lines(path: FilePath, limit: int = MAX_TEXT_BYTES) -> Generator[str, None, None]:
     """One line at a time, without its end."""
-    with _open_text(path, limit) as stream:
-        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_LENGTH + 2), ""), 1):
-            if len(text := line.removesuffix("\n")) > MAX_LINE_LENGTH:
-                raise YeadonError(
-                    f"Line {number} of {path} is over the limit of {MAX_LINE_LENGTH:,} characters."
-                )
-            yield _tidy(text)
+    count, rest = 0, ""
+    for block in _text_blocks(path, limit):
+        lines = unicodedata.normalize("NFC", rest + block).split("\n")
+        if len(lines[0]) > MAX_LINE_LENGTH:  # the others are shorter than a block
+            raise YeadonError(
+                f"Line {count + 1} of {path} is over the limit of {MAX_LINE_LENGTH:,} characters."
+            )
+        rest = lines.pop()
+        count += len(lines)
+        yield from lines
+    if rest:
+        yield rest
 
 
 def one_line(text: str) -> str:
@@ -89,42 +87,48 @@ def one_line(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """A user's text as a message quotes it."""
+    """A user's text in quotes and cut short, for a message."""
     return repr(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "...")
 
 
-@contextmanager
-def _open_text(path: FilePath, limit: int) -> Iterator[io.TextIOWrapper]:
+def _text_blocks(path: FilePath, limit: int) -> Iterator[str]:
     with open_binary(path, limit) as stream:
-        encoding = _encoding(stream, path)
-        stream.seek(0)
-        with io.TextIOWrapper(stream, encoding, errors="replace") as text:
-            yield text
+        start = stream.read(8)
+        for mark, kind in _FOREIGN_FORMATS.items():
+            if start.startswith(mark):
+                raise YeadonError(f"{path} is {kind}, not plain text. Save it as text or CSV.")
+        # The shipped presets are UTF-8, which saves most commands the import.
+        encoding = "utf-8" if presets_folder() in Path(path).parents else _encoding(stream)
+        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        for text in codecs.iterdecode(_blocks(stream), encoding, errors="replace"):
+            for invisible in _INVISIBLE:
+                text = text.replace(invisible, "")
+            yield line_ends.decode(text)
+        yield line_ends.decode("", final=True)
 
 
-def _encoding(stream: BinaryIO, path: FilePath) -> str:
-    start = stream.read(4096)
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    for mark, kind in _FOREIGN_FORMATS.items():
-        if start.startswith(mark):
-            raise YeadonError(f"{path} is {kind}, not plain text. Save it as text or CSV.")
-    # Without a mark, UTF-16 shows in the zero half of every Latin character.
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) > len(start) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
+def _encoding(stream: BinaryIO) -> str:
+    from charset_normalizer import from_bytes
+
+    sample = b""  # of a large file: the first block, and those that are not ASCII
+    for block in _blocks(stream):
+        if not sample or not (sample[-4:] + block).isascii():
+            sample += block
+        if len(sample) > MEGABYTE and sample[-4:].isascii():  # not within a character
+            break
+    code_page = local if re.fullmatch(r"cp\d{3,4}", local := locale.getencoding()) else "cp1252"
+    thai = code_page.replace("cp874", "iso8859_11")  # the version in Blender 4 lacks cp874
+    # Scores for language misjudge files of numbers. With no chunk to score, the first encoding
+    # that fits wins: that of the byte-order mark, UTF-8, the code page, or Latin-1, which fits all.
+    return from_bytes(
+        sample + bytes(-len(sample) % 4),  # a stray last byte must not rule out UTF-16
+        steps=1,
+        chunk_size=0,
+        cp_isolation=["utf_32", "utf_16", "utf_8", code_page, thai, "latin_1"],
+        preemptive_behaviour=False,
+    )[0].encoding
+
+
+def _blocks(stream: BinaryIO) -> Iterator[bytes]:
     stream.seek(0)
-    try:
-        for _ in codecs.iterdecode(iter(partial(stream.read, MEGABYTE), b""), "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        local = locale.getencoding()
-        return local if re.fullmatch(r"cp\d{3,4}", local) else "cp1252"
-    return "utf-8"
-
-
-def _tidy(text: str) -> str:
-    if text.isascii() and "\0" not in text and "\x1a" not in text:
-        return text
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return iter(partial(stream.read, _BLOCK_BYTES), b"")

@@ -26,14 +26,22 @@ _TEXT_SUFFIXES = ".txt", ".yaml", ".yml", ""
 def read_measurements(
     path: FilePath, *, partial: bool = False, subject: str | int | None = None
 ) -> Reading:
-    """One subject's values with every finding on them; only an unreadable file raises.
+    """Read one subject from a text, JSON, CSV, TSV, xlsx or ISEG file.
 
-    In a file of several, `subject` gives the name or the row number of one. With `partial`,
-    values may be missing.
+    Args:
+        path: The file. Its content tells the format and the units.
+        partial: Whether measurements may be missing without an error finding.
+        subject: The name or row number of one subject in a file of several.
+
+    Returns:
+        The measurements in m and kg. Bad values are findings, and do not raise.
+
+    Raises:
+        YeadonError: The file is unreadable, or `subject` does not single one out.
     """
     readings = read_subjects(path, partial=partial)
     if subject is not None:
-        return _chosen(readings, subject, path)
+        return _find_subject(readings, subject, path)
     first, *others = islice(readings, 4)
     if others:
         names = ", ".join(reading.measurements.name for reading in (first, *others))
@@ -45,7 +53,18 @@ def read_measurements(
 
 
 def read_subjects(path: FilePath, *, partial: bool = False) -> Iterator[Reading]:
-    """Every subject of any measurement file, one at a time. A bad row is a reading with errors."""
+    """Read every subject of a measurement file, one at a time.
+
+    Args:
+        path: The file, in any format of `read_measurements`.
+        partial: Whether measurements may be missing without an error finding.
+
+    Returns:
+        A reading for each subject, in m and kg. A bad row is a reading with error findings.
+
+    Raises:
+        YeadonError: While iterating, if the file is unreadable or holds no measurements.
+    """
     return read_with_extras(path, {}, partial=partial)
 
 
@@ -68,12 +87,23 @@ def read_with_extras(
 
 
 def typed_subject(text: str) -> str | int:
-    """A name, or a row's number if it is typed as row:12. Many subjects are named by a number."""
+    """Parse a choice of subject: row:12 is a row, all else a name. Names may be numbers."""
     return int(text[4:]) if re.fullmatch(r"row:\d{1,9}", text) else text
 
 
 def write_measurements(measurements: Measurements, path: FilePath) -> Path:
-    """Write without loss: JSON, CSV or TSV by extension, or the `yeadon` package's text form."""
+    """Write one subject's measurements, in m and kg and without rounding.
+
+    Args:
+        measurements: The subject.
+        path: Ends in .json, .csv or .tsv; or .txt, .yaml or .yml for the `yeadon` package's form.
+
+    Returns:
+        The path written.
+
+    Raises:
+        YeadonError: The extension is unknown, or the file cannot be written.
+    """
     suffix = Path(path).suffix.lower()
     if suffix in _TABLE_SUFFIXES:
         return write_csv(path, table_form.subject_rows(measurements))
@@ -85,14 +115,25 @@ def write_measurements(measurements: Measurements, path: FilePath) -> Path:
 
 
 def write_subjects(subjects: Iterable[Measurements], path: FilePath) -> Path:
-    """Write a table with one subject per row. For very many, pass a generator."""
+    """Write a table with one subject per row, in m and kg and without rounding.
+
+    Args:
+        subjects: The subjects. For very many, pass a generator.
+        path: Ends in .csv or .tsv.
+
+    Returns:
+        The path written.
+
+    Raises:
+        YeadonError: The extension is unknown, or the file cannot be written.
+    """
     if Path(path).suffix.lower() not in _TABLE_SUFFIXES:
         raise YeadonError(f"Cannot write a table of subjects as {path}; use .csv or .tsv.")
     return write_csv(path, table_form.cohort_rows(subjects))
 
 
 def _records(path: FilePath, vocabulary: Vocabulary) -> Iterable[Record]:
-    """The content tells the format, since all of them turn up named `.txt`."""
+    """Choose the reader by content, since files of every format are named `.txt`."""
     if not is_workbook(path):
         with closing(read_lines(path, MAX_TABLE_BYTES)) as lines:
             start = list(islice(lines, _SAMPLE_LINES))
@@ -105,7 +146,7 @@ def _records(path: FilePath, vocabulary: Vocabulary) -> Iterable[Record]:
     return table_form.records(path, vocabulary)
 
 
-def _chosen(readings: Iterable[Reading], subject: str | int, path: FilePath) -> Reading:
+def _find_subject(readings: Iterable[Reading], subject: str | int, path: FilePath) -> Reading:
     names = []
     for reading in readings:
         if subject in (reading.measurements.name, reading.row):

@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(r"\s*,\s*|\s+")
 
 
 def recognizes(lines: list[str], vocabulary: Vocabulary) -> bool:
-    """Several lines of numbers, and no measurement's name outside a comment."""
+    """Whether there are several lines of numbers, and no measurement's name outside a comment."""
     words = (word for line in lines for word in _WORD.findall(line.partition("#")[0]))
     if any(map(vocabulary.is_length, words)):
         return False

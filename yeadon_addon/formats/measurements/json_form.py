@@ -44,7 +44,7 @@ def to_text(measurements: Measurements) -> str:
 
 
 def _number(value: float | None) -> float | str | None:
-    """JSON has no spelling for a number that is not finite."""
+    """The value, as text if it is not finite, since JSON has no such numbers."""
     return value if value is None or isfinite(value) else str(value)
 
 

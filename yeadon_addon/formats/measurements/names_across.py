@@ -14,7 +14,7 @@ SUMMARY_TITLES = {"total", "totals", "sum", "mean", "average", "median", "stdev"
 
 
 def find_header(rows: Sequence[Row], vocabulary: Vocabulary) -> int | None:
-    """Its index among the first rows of a table; None if the names run down a column instead."""
+    """The index of the header row, or None if the names run down a column."""
     counts = ((i, sum(map(vocabulary.is_length, row.cells))) for i, row in enumerate(rows))
     named = ((index, count) for index, count in counts if count)
     index, count = next(named, (0, 0))
@@ -33,17 +33,17 @@ def records_across(
     columns, remarks = _columns(header, units, first, vocabulary)
     width = len(header.cells)
     for row in chain(first, rows):
-        if _is_decoration(row, header):
+        if _is_not_a_subject(row, header):
             continue
         cells = row.cells + [""] * (width - len(row.cells))
         cells[len(row.cells) - 1] = without_comment(row.cells[-1])
         entries = [Entry(key, cells[i], row.number, unit) for i, key, unit in columns]
         default = name if len(first) == 1 else f"{name}_{row.number}"
-        yield Record(entries + shared, default, row.number, remarks + overflow(row, width))
+        yield Record(entries + shared, default, row.number, remarks + check_row_width(row, width))
 
 
 def settings_above(rows: Iterable[Row], vocabulary: Vocabulary) -> list[Entry]:
-    """The likes of "Unit: cm" among the title rows, in one cell or in two."""
+    """Settings such as "Unit: cm" in the title rows, in one cell or in two."""
     entries = []
     for row in rows:
         cells = [cell for cell in row.cells if cell]
@@ -56,8 +56,8 @@ def settings_above(rows: Iterable[Row], vocabulary: Vocabulary) -> list[Entry]:
     return entries
 
 
-def overflow(row: Row, width: int) -> list[Finding]:
-    """A number beyond the header's last column shows that the row's cells have shifted."""
+def check_row_width(row: Row, width: int) -> list[Finding]:
+    """An error if a number lies beyond the header's last column, since cells have shifted."""
     if not any(parse_quantity(cell) for cell in row.cells[width:]):
         return []
     message = (
@@ -90,8 +90,8 @@ def _is_row_of_units(row: Row) -> bool:
     return any(map(is_unit, cells)) and not any(map(parse_quantity, cells))
 
 
-def _is_decoration(row: Row, header: Row) -> bool:
-    """A footnote, a summary or the header again."""
+def _is_not_a_subject(row: Row, header: Row) -> bool:
+    """Whether the row is a footnote, a summary or a repeated header."""
     first = next(cell for cell in row.cells if cell)
     if len(row.cells) == 1 < len(header.cells):
         return first.startswith("#")

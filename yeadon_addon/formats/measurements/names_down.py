@@ -8,7 +8,7 @@ from ...errors import YeadonError
 from ..entries import Entry, plain_key
 from ..numbers import is_unit, parse_quantity, plain_unit, split_unit
 from ..tables import Row
-from .names_across import SUMMARY_TITLES, overflow, settings_above, without_comment
+from .names_across import SUMMARY_TITLES, check_row_width, settings_above, without_comment
 from .records import SPREAD_SUFFIX, Kind, Record, Vocabulary
 
 SPREAD_TITLE = "estimated_sd"
@@ -26,13 +26,17 @@ def records_down(
     if len(rows) > MAX_ROWS:
         raise YeadonError(f"{name} is over the limit of {MAX_ROWS:,} rows of names and values.")
     lengths = [row for row in rows if vocabulary.is_length(row.cell(names))]
-    numeric = _columns_of(lengths, lambda cell: parse_quantity(without_comment(cell)) is not None)
+    numeric = _columns_where(
+        lengths, lambda cell: parse_quantity(without_comment(cell)) is not None
+    )
     top = rows[: rows.index(lengths[0])]
     header, header_units = _header(top, names, numeric, vocabulary)
-    spreads = _titled(header, {plain_key(SPREAD_TITLE)})
-    units = _titled(header, _UNIT_TITLES) or _columns_of(lengths, is_unit)
+    spreads = _columns_titled(header, {plain_key(SPREAD_TITLE)})
+    units = _columns_titled(header, _UNIT_TITLES) or _columns_where(lengths, is_unit)
     candidates = [column for column in numeric if column not in spreads]
-    values = _titled(header, _VALUE_TITLES) or [c for c in candidates if c > names] or candidates
+    values = (
+        _columns_titled(header, _VALUE_TITLES) or [c for c in candidates if c > names] or candidates
+    )
 
     start = max(header.number, header_units.number)
     body = [r for r in rows if r.number > start and plain_key(r.cell(names)) not in SUMMARY_TITLES]
@@ -43,7 +47,9 @@ def records_down(
         for c in spreads
         for row in lengths
     ]
-    shifted = [f for row in lengths if header.cells for f in overflow(row, len(header.cells))]
+    shifted = [
+        f for row in lengths if header.cells for f in check_row_width(row, len(header.cells))
+    ]
     if shifted:
         values = values[:1]
     for column in values:
@@ -62,7 +68,7 @@ def records_down(
         yield Record(entries + shared, title if len(values) > 1 else name, findings=shifted)
 
 
-def _columns_of(rows: Sequence[Row], test: Callable[[str], bool]) -> list[int]:
+def _columns_where(rows: Sequence[Row], test: Callable[[str], bool]) -> list[int]:
     """The columns in which most of the filled cells pass `test`."""
     votes = Counter[int]()
     for row in rows:
@@ -80,7 +86,7 @@ def _header(
     for row in top:
         titles = [row.cell(column) for column in numeric if row.cell(column)]
         kind = vocabulary.field(row.cell(names)).kind
-        if len(row.cells) > 1 and _titled(row, _VALUE_TITLES):
+        if len(row.cells) > 1 and _columns_titled(row, _VALUE_TITLES):
             header, units = row, _NO_HEADER
         elif not titles or any(map(parse_quantity, titles)):
             continue
@@ -93,7 +99,7 @@ def _header(
     return header, units
 
 
-def _titled(header: Row, wanted: set[str]) -> list[int]:
+def _columns_titled(header: Row, wanted: set[str]) -> list[int]:
     titles = (plain_key(split_unit(cell)[0]) for cell in header.cells)
     return [column for column, title in enumerate(titles) if title in wanted]
 

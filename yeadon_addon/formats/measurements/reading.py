@@ -27,10 +27,14 @@ _LONGEST_NAME = 200
 
 @dataclass(frozen=True)
 class Reading:
-    """One subject as a file gives it, however incomplete, and the findings with errors first.
+    """One subject as read from a file, with the problems found in it.
 
-    `row` is the subject's row in a table of several. `extras` holds, in meters, the further
-    lengths that the caller asked for. `lines` gives the line of each value, by its name.
+    Attributes:
+        measurements: Lengths in m and the mass in kg; possibly incomplete.
+        findings: Errors first, then warnings and notes.
+        row: The subject's row in a table of several, counted from 1.
+        extras: Further lengths that the caller asked for, in m.
+        lines: The line number of each value, by its name.
     """
 
     measurements: Measurements
@@ -41,7 +45,7 @@ class Reading:
 
 
 class _Number(NamedTuple):
-    """`scale` converts to SI; it is None until the file's own unit is known."""
+    """A value and its factor to SI, which is None if it takes the file's unit."""
 
     value: float
     scale: float | None
@@ -49,17 +53,17 @@ class _Number(NamedTuple):
 
 
 def interpret(record: Record, vocabulary: Vocabulary, *, partial: bool) -> Reading:
-    subject = _Subject(vocabulary, record)
+    builder = _ReadingBuilder(vocabulary, record)
     for entry in record.entries:
-        subject.add(entry)
-        if len(subject.findings) >= _MAX_FINDINGS:
-            subject.report(entry, "There are too many problems to read further.")
+        builder.add(entry)
+        if len(builder.findings) >= _MAX_FINDINGS:
+            builder.report(entry, "There are too many problems to read further.")
             break
-    return subject.reading(partial=partial)
+    return builder.reading(partial=partial)
 
 
-class _Subject:
-    """Gathers the entries first, because the unit may be stated last or not at all."""
+class _ReadingBuilder:
+    """Collects all entries before converting them, since the unit may come last or not at all."""
 
     def __init__(self, vocabulary: Vocabulary, record: Record) -> None:
         self.vocabulary = vocabulary
@@ -104,7 +108,7 @@ class _Subject:
         extras = {name: values.pop(name) for name in values.keys() - QUANTITIES.keys()}
         self._check_extras(extras)
         name = self.name or one_line(self.record.name)
-        measurements = Measurements(values, mass, name, self.sex, self._estimated(scale))
+        measurements = Measurements(values, mass, name, self.sex, self._standard_deviations(scale))
         unreadable = {finding.measurement for finding in self.findings} - values.keys() - {None}
         lines = self.blank_lines | {
             key: number.entry.line for key, number in (self.lengths | self.settings).items()
@@ -142,7 +146,7 @@ class _Subject:
         if key.kind is Kind.FACTOR and (quantity := parse_quantity(entry.text)):
             scale = quantity[0] * LENGTH_UNITS.get(quantity[1] or "m", 0.0)
         if scale is not None and 0 < scale < inf:
-            self._keep(self.settings, Field(key.kind, FACTOR_KEY), _Number(scale, 1.0, entry))
+            self._store(self.settings, Field(key.kind, FACTOR_KEY), _Number(scale, 1.0, entry))
         else:
             expected = "m, cm, mm or in" if key.kind is Kind.UNIT else "meters per unit, as 0.01"
             self.report(entry, f"{key.name} is {quoted(entry.text)}; expected {expected}.")
@@ -164,9 +168,9 @@ class _Subject:
             message = f"{_label(key)} has the unit {quoted(unit)}; expected {expected}."
             self.report(entry, message, key.name)
         else:
-            self._keep(numbers, key, _Number(quantity[0], units.get(unit), entry))
+            self._store(numbers, key, _Number(quantity[0], units.get(unit), entry))
 
-    def _keep(self, numbers: dict[str, _Number], key: Field, number: _Number) -> None:
+    def _store(self, numbers: dict[str, _Number], key: Field, number: _Number) -> None:
         if numbers.setdefault(key.name, number) is not number:
             self.repeats.append((key, number))
 
@@ -207,8 +211,8 @@ class _Subject:
                 entry = self.lengths[name].entry
                 self.report(entry, f"{name} is {entry.text}; it must be positive and finite.", name)
 
-    def _estimated(self, scale: float) -> dict[str, float]:
-        """A spread without a unit has that of its value."""
+    def _standard_deviations(self, scale: float) -> dict[str, float]:
+        """Standard deviations in meters. One without a unit has that of its value."""
         estimated = {}
         for name, spread in self.spreads.items():
             if not 0 <= spread.value < inf:

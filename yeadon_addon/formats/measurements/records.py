@@ -1,4 +1,4 @@
-"""What every format is reduced to: one subject's entries, and the meaning of their keys."""
+"""The form that all formats share: one subject's entries, and the meaning of their keys."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _LONGEST_KEY = 100
 
 
 class Record(NamedTuple):
-    """`name` serves if no entry gives one. `row` is set where a file can hold several subjects."""
+    """One subject's raw entries, a default name, and its row if the file can hold several."""
 
     entries: Sequence[Entry]
     name: str
@@ -93,7 +93,7 @@ class Vocabulary:
         return Field(Kind.UNKNOWN, title)
 
     def _nearest(self, key: str) -> str:
-        """A sentence, led by a space, that offers the nearest known name."""
+        """A "Did you mean" sentence with a leading space, or nothing if no name is close."""
         known = (*self.typical, *(field.name for field in _SETTINGS))
         sentence = suggestion(self.field(key).name, known)
         name = sentence.rpartition(" ")[2].rstrip("?")

@@ -48,16 +48,16 @@ def subject_rows(measurements: Measurements) -> Iterator[Sequence[object]]:
 
 
 def cohort_rows(subjects: Iterable[Measurements]) -> Iterator[Sequence[object]]:
-    # The header depends on all of them, so they wait as arrays, which take a tenth of the memory.
-    waiting, estimated = [], set[str]()
+    # The header depends on all of them, so they are kept, as arrays to take a tenth of the memory.
+    buffered, estimated = [], set[str]()
     for subject in subjects:
         spreads = [subject.estimated.get(name, np.nan) for name in NAMES if subject.estimated]
         numbers = np.concatenate([subject.as_array(), spreads])
-        waiting.append((subject.name, subject.sex, subject.mass, numbers))
+        buffered.append((subject.name, subject.sex, subject.mass, numbers))
         estimated.update(subject.estimated)
     spread_titles = [name + SPREAD_SUFFIX for name in NAMES if estimated]
     yield "name", "sex", MASS_NAME, *NAMES, *spread_titles, FACTOR_KEY, VERSION_KEY
-    for *details, numbers in waiting:
+    for *details, numbers in buffered:
         cells = [number if number == number else None for number in numbers.tolist()]
         padding = [None] * (len(NAMES) + len(spread_titles) - len(cells))
         yield *details, *cells, *padding, 1, FORMAT_VERSION

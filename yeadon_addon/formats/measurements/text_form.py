@@ -21,7 +21,7 @@ _NOT_WEIGHED = -1
 
 
 def recognizes(lines: list[str], vocabulary: Vocabulary) -> bool:
-    """A table may have settings in this form above it, but no lengths."""
+    """Whether the lines are in this form. Settings alone may also be a table's title rows."""
     keys = [_KEY.match(line) for line in lines if line.strip() and not line.startswith("#")]
     kinds = [vocabulary.field(key[1]).kind if key else Kind.UNKNOWN for key in keys]
     return Kind.LENGTH in kinds or (bool(kinds) and Kind.UNKNOWN not in kinds)
@@ -37,7 +37,7 @@ def records(path: FilePath) -> Iterator[Record]:
 
 
 def to_text(measurements: Measurements) -> str:
-    """Plain ASCII, since the `yeadon` package reads in the system's encoding."""
+    """The file's text, in ASCII, since the `yeadon` package reads in the system's encoding."""
     mass = _NOT_WEIGHED if measurements.mass is None else yaml_number(measurements.mass)
     lines = [
         "# Measurements for Yeadon's inertia model, in meters.",
