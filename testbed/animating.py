@@ -5,15 +5,15 @@ import numpy as np
 
 from testbed.rigs import make_rig
 from testbed.subjects import random_subject
-from yeadon_addon.blender.features.export.motions import motion_export_steps
-from yeadon_addon.blender.figure.baking import bake_motion
+from yeadon_addon.blender.animation.curves import bake_motion
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.jobs import finish
+from yeadon_addon.blender.workflows.motions import motion_export_steps
 from yeadon_addon.body.pose import Pose
-from yeadon_addon.formats.engines.options import ExportOptions
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.transform import Transform
+from yeadon_addon.simulation.options import ExportOptions
+from yeadon_addon.steps import finish
 
 
 def plain_rig(**options):

@@ -6,8 +6,8 @@ from mathutils import Vector
 
 from testbed.rigs import solids_of, world_mesh
 from testbed.skeletons import humanoid
-from yeadon_addon.blender.character.bones import read_skeleton
-from yeadon_addon.blender.selection import select_only
+from yeadon_addon.blender.data.selection import select_only
+from yeadon_addon.blender.figure.character.bones import read_skeleton
 
 
 def make_armature(skeleton=None, seed=0):

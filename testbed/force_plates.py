@@ -7,7 +7,7 @@ from functools import cache
 import bpy
 import numpy as np
 
-from yeadon_addon.blender.figure.sampling import sample_motion
+from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.character.sizing import Person
 from yeadon_addon.mechanics.rotations import about_axis

@@ -13,7 +13,7 @@ from yeadon_addon.motion.lifting.prediction import end_states, predict_lift
 from yeadon_addon.motion.lifting.problem import Problem
 from yeadon_addon.motion.lifting.scenario import Box, Lifter, Scenario
 from yeadon_addon.motion.lifting.team import Team
-from yeadon_addon.motion.steps import finish
+from yeadon_addon.steps import finish
 
 
 def _uneven_lowering():

@@ -3,8 +3,8 @@
 import numpy as np
 
 from testbed.subjects import typical_subject
-from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.transform import Transform

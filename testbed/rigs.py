@@ -3,10 +3,10 @@
 import bpy
 import numpy as np
 
-from yeadon_addon.blender.rig.build import create_rig
+from yeadon_addon.blender.figure.rig.build import create_rig
 from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.formats.definition import Definition
-from yeadon_addon.mechanics.mesh import TriangleMesh
+from yeadon_addon.formats.saved.definition import Definition
+from yeadon_addon.geometry.mesh import TriangleMesh
 
 
 def make_rig(measurements, **options):

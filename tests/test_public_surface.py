@@ -14,11 +14,11 @@ from pathlib import Path
 import bpy
 
 import yeadon_addon
-from yeadon_addon.blender import keys
+from yeadon_addon.blender.data import keys
 from yeadon_addon.body.pose import HINGES
 from yeadon_addon.cli import commands
-from yeadon_addon.formats.engines.export import plan_export
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.formats.models.export import plan_export
+from yeadon_addon.formats.models.table import FORMATS
 from yeadon_addon.resources import presets_folder
 
 PINNED = Path(__file__).with_name("public_surface.txt")

@@ -9,8 +9,6 @@ from .body.measurements import Measurements
 from .body.options import BodyOptions
 from .body.pose import Pose
 from .errors import Finding, Severity, YeadonError
-from .formats.engines.export import export_body
-from .formats.engines.options import ExportOptions
 from .formats.measurements import (
     Reading,
     read_measurements,
@@ -18,9 +16,11 @@ from .formats.measurements import (
     write_measurements,
     write_subjects,
 )
+from .formats.models.export import export_body
 from .formats.poses import write_pose
 from .formats.sources import load_body, load_pose
 from .mechanics.inertia import MassProperties
 from .mechanics.transform import Transform
+from .simulation.options import ExportOptions
 
 MEASUREMENT_NAMES = NAMES

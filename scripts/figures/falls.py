@@ -17,9 +17,9 @@ from scripts.figures.cameras import aim_camera
 from scripts.validation.ragdoll import flesh, new_rig, points, pushed_ragdoll
 from testbed.documents import code_with
 from testbed.engines.catalog import ENGINES
+from yeadon_addon.blender.data.materials import plain_material
 from yeadon_addon.blender.headless import studio
 from yeadon_addon.blender.headless.blend_files import quietly
-from yeadon_addon.blender.materials import plain_material
 
 _GAP = 0.15  # m, between the figures of a picture
 _VIEW = (-1.0, -0.12, 0.16)

@@ -9,11 +9,11 @@ from scripts.figures import IMAGES
 from testbed.documents import DOCS
 from yeadon_addon import load_body
 from yeadon_addon.blender.headless import sheet
-from yeadon_addon.blender.sketching.bodies import sketch_levels, sketch_measurement, sketch_solids
-from yeadon_addon.blender.sketching.sketch import Sketch
 from yeadon_addon.body.colors import palette_color
 from yeadon_addon.body.levels import QUANTITIES, opposite
 from yeadon_addon.body.stations import STATIONS
+from yeadon_addon.reports.sketching.bodies import sketch_levels, sketch_measurement, sketch_solids
+from yeadon_addon.reports.sketching.sketch import Sketch
 
 HEADING = "## The measurements\n"
 SKIN = (0.86, 0.87, 0.9)

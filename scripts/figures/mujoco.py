@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from scripts.figures import IMAGES
-from yeadon_addon.formats.engines.export import export_body
+from yeadon_addon.formats.models.export import export_body
 from yeadon_addon.formats.sources import load_body
 
 

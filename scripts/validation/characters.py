@@ -10,8 +10,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from yeadon_addon.blender.character.bones import world_axes
-from yeadon_addon.blender.character.setups import read_character, stored_setup
+from yeadon_addon.blender.figure.character.bones import world_axes
+from yeadon_addon.blender.figure.character.setups import read_character, stored_setup
 from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.transform import Transform

@@ -15,9 +15,9 @@ import bpy
 import numpy as np
 
 from testbed.flights import Twister, degrees_between, flight_errors, momentum_drift
-from yeadon_addon.blender.figure.sampling import sample_motion
+from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.body.anatomy import anatomy_of
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.motion.flight.angles import body_angles, facing

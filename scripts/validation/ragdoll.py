@@ -12,9 +12,9 @@ import numpy as np
 import yeadon_addon
 from testbed.animating import boxes_in
 from testbed.rigs import solids_of, world_mesh
+from yeadon_addon.blender.figure.rig.build import create_rig
 from yeadon_addon.blender.headless.blend_files import new_blend, quietly
-from yeadon_addon.blender.rig.build import create_rig
-from yeadon_addon.formats.definition import Definition
+from yeadon_addon.formats.saved.definition import Definition
 from yeadon_addon.formats.sources import load_body
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from yeadon_addon.blender.figure.sampling import sample_motion
-from yeadon_addon.blender.figure.segments import segment_frames
-from yeadon_addon.blender.figure.timeline import animated_frames
+from yeadon_addon.blender.animation.sampling import sample_motion
+from yeadon_addon.blender.animation.timeline import animated_frames
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.formats.engines.joints import centered_angles, tilted_shoulder
 from yeadon_addon.mechanics.kinematics import rotations_between
+from yeadon_addon.motion.ik.retargeting import segment_frames
+from yeadon_addon.simulation.joints import centered_angles, tilted_shoulder
 
 
 def measure(path):

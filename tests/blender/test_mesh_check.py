@@ -8,8 +8,8 @@ from support.layouts import drawn
 from testbed.rigs import make_rig, solids_of
 from testbed.subjects import typical_subject
 from yeadon_addon.blender.figure.kinds import active_figure
+from yeadon_addon.blender.figure.mesh_check import check_meshes
 from yeadon_addon.blender.headless.blend_files import save_blend
-from yeadon_addon.blender.mesh_check import check_meshes
 from yeadon_addon.body.solids import SOLID_INDEX, SOLIDS
 
 

@@ -5,10 +5,10 @@ from support.comparing import assert_near
 from testbed.subjects import random_pose, typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.character.fitting import fit_segments
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.rotations import about_axis, from_rotation_vector
 from yeadon_addon.mechanics.transform import Transform
+from yeadon_addon.motion.ik.fitting import fit_segments
 
 
 def poses(body):

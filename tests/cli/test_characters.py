@@ -6,10 +6,10 @@ import pytest
 from support.blender import properties_from_bones
 from support.characters import character_file, opened
 from testbed.characters import make_armature
+from yeadon_addon.blender.data.units import frame_rate
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
 from yeadon_addon.blender.headless.character_files import open_character
-from yeadon_addon.blender.units import frame_rate
 from yeadon_addon.formats.sources import load_body
 
 

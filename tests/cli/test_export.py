@@ -7,7 +7,7 @@ import pytest
 
 from testbed import ROOT
 from yeadon_addon.body.pose import Pose
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.formats.models.table import FORMATS
 
 
 def model_of(path):
@@ -105,8 +105,8 @@ def blend(scene, tmp_path):
     from testbed.rigs import make_rig
     from testbed.subjects import random_subject
     from yeadon_addon.blender.figure.kinds import active_figure
+    from yeadon_addon.blender.figure.rig.posing import set_pose
     from yeadon_addon.blender.headless.blend_files import save_blend
-    from yeadon_addon.blender.rig.posing import set_pose
 
     make_rig(random_subject(2), segments=11).name = "Other"
     make_rig(random_subject(1), segments=20).name = "../A <rig>"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from testbed.flights import degrees_between
-from yeadon_addon.blender.figure.sampling import sample_motion
+from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.motion.flight.simulation import animated_launch, simulate
 

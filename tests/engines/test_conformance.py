@@ -12,12 +12,12 @@ from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import HINGES, Pose
-from yeadon_addon.formats.engines.export import export_body
-from yeadon_addon.formats.engines.options import ExportOptions
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.formats.models.export import export_body
+from yeadon_addon.formats.models.table import FORMATS
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.transform import Transform
+from yeadon_addon.simulation.options import ExportOptions
 
 CASES = {
     "11": (BodyOptions(11), {}),

@@ -8,9 +8,9 @@ from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose
-from yeadon_addon.formats.engines.export import export_body
-from yeadon_addon.formats.engines.options import ExportOptions
+from yeadon_addon.formats.models.export import export_body
 from yeadon_addon.formats.sources import load_body, load_measurements
+from yeadon_addon.simulation.options import ExportOptions
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from testbed.engines.catalog import ENGINES, ENVIRONMENT
 from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.formats.engines.export import export_body
-from yeadon_addon.formats.engines.options import ExportOptions
+from yeadon_addon.formats.models.export import export_body
+from yeadon_addon.simulation.options import ExportOptions
 
 pytestmark = pytest.mark.engines
 

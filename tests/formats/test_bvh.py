@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from testbed.pinocchio_model import random_placements
-from yeadon_addon.formats.bvh import Clip, bvh_text
+from yeadon_addon.formats.motions.bvh import Clip, bvh_text
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
 

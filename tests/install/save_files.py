@@ -17,8 +17,8 @@ import bpy
 import yeadon_addon
 from testbed.characters import add_box, make_armature
 from testbed.rigs import make_rig
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.headless.blend_files import new_blend, save_blend
-from yeadon_addon.blender.selection import select_only
 from yeadon_addon.resources import presets_folder
 
 

@@ -10,9 +10,9 @@ from support.blender import properties_from_bones
 from support.comparing import assert_same_properties
 from testbed.rigs import solids_of
 from yeadon_addon import load_pose, read_measurements, read_subjects
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import open_blend
-from yeadon_addon.blender.selection import select_only
 from yeadon_addon.formats.scenarios import load_scenario
 
 

@@ -16,9 +16,10 @@ from testbed.performances import (
     shifted,
 )
 from testbed.subjects import typical_subject
-from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
+from yeadon_addon.body.strength import torque_limits
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.motion import Motion
@@ -27,7 +28,6 @@ from yeadon_addon.mechanics.transform import Transform
 from yeadon_addon.mechanics.tree import Joint, Tree
 from yeadon_addon.motion.analysis import AnalysisSettings, analyze, analyze_pose
 from yeadon_addon.motion.contacts import ContactOverride, flights
-from yeadon_addon.motion.strength import torque_limits
 
 TIME = clock()
 STANDING = performed(TIME)

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import nnls
 from scipy.spatial import ConvexHull
 
-from yeadon_addon.motion.polygons import convex_hulls, load_shares, nearest_inside
+from yeadon_addon.geometry.polygons import convex_hulls, load_shares, nearest_inside
 from yeadon_addon.motion.stretches import stretches
 
 

@@ -1,7 +1,7 @@
 """The files of real characters."""
 
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.headless.character_files import open_character
-from yeadon_addon.blender.selection import select_only
 
 FILES = {
     "male": "characters/makehuman_male_unreal_names.glb",

@@ -18,7 +18,8 @@ from types import ModuleType
 
 import bpy
 
-from . import features, overlay
+from . import features
+from .ui import overlay
 
 _registration = ExitStack()
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import Finding, Severity, has_errors
-from .estimation.taping import agreement
+from .estimation.tape_errors import agreement
 from .levels import COLUMNS, describe, opposite
 from .measurements import Measurements, Sex
 from .model import inertia_model

@@ -12,7 +12,7 @@ from . import error_limits as limits
 from .body import Body
 from .densities import DENSITY_REGIONS
 from .estimation.population import INDEX, population
-from .estimation.taping import READING_VARIANCE
+from .estimation.tape_errors import READING_VARIANCE
 from .levels import COLUMNS, LENGTH_RUNS, NAMES
 from .measurements import Measurements
 from .sections import PERIMETER_COLUMNS, WIDTH_COLUMNS

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..errors import YeadonError
+from ..geometry.mesh import TriangleMesh
 from ..mechanics.arrays import Array, IntArray, freeze
-from ..mechanics.mesh import TriangleMesh
 from .options import DEFAULT_RESOLUTION, RESOLUTION_RANGE, RESOLUTION_STEP
 from .sections import SECTIONS, Sections
 from .solids import CRANIUM, Solid

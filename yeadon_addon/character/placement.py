@@ -11,10 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..body import stance
-from ..body.anatomy import Anatomy, Contact
 from ..body.body import Body
 from ..body.sections import SECTIONS
 from ..body.solids import SOLID_INDEX, SOLIDS, solid_heights
+from ..body.subject import Anatomy, Contact
 from ..errors import Finding, Severity
 from ..mechanics.arrays import Array, IntArray
 from ..mechanics.inertia import MassProperties, grouped

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..geometry.mesh import TriangleMesh
 from ..mechanics.arrays import Array, IntArray
-from ..mechanics.mesh import TriangleMesh
 from .layout import Layout, thumb_bones
 from .roles import SIDES
 

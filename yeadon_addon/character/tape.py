@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..geometry.mesh import TriangleMesh
 from ..mechanics.arrays import Array
-from ..mechanics.mesh import TriangleMesh
 from .layout import Span
 
 _ANGLES = np.linspace(0, 2 * np.pi, 128, endpoint=False)

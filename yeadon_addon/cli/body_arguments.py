@@ -18,7 +18,7 @@ from .needs_blender import require_blender
 from .quantities import kilograms
 
 if TYPE_CHECKING:
-    from ..blender.figure import Figure
+    from ..blender.figure.figure import Figure
 
 
 def add_body_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from .needs_blender import require_blender
 from .quantities import kilograms, meters
 
 if TYPE_CHECKING:
-    from ..blender.figure import Figure
+    from ..blender.figure.figure import Figure
     from ..blender.headless.loading import Request
 
 CHARACTER_FILES = "a .blend, .glb, .gltf, .fbx or .bvh file"

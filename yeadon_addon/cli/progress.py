@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..motion.steps import Steps
+from ..steps import Steps
 
 _Item = TypeVar("_Item")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..body.anatomy import Anatomy
+from ..body.subject import Anatomy
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
 from ..mechanics.motion import Motion

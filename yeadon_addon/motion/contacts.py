@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.anatomy import Anatomy
+from ..body.subject import Anatomy
 from ..errors import YeadonError, suggestion
 from ..mechanics.arrays import Array, Mask
 from ..mechanics.dynamics import EARTH_GRAVITY

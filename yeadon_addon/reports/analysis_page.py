@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..formats.analysis_table import analysis_rows
+from ..formats.motions.analysis_table import analysis_rows
 from ..formats.output import require_suffix, write_file
 from ..formats.tables import write_csv
 from ..mechanics.arrays import Array
 from ..motion.analysis import Analysis
-from ..motion.verdicts import OVERLOAD, joint_words
+from ..motion.analysis.verdicts import OVERLOAD, joint_words
 from . import page
 from .page import Column, Html
 from .plots import HALF_WIDTH, Series, line_plot, spans_where

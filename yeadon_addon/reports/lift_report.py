@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..formats.lift_scene import lift_scene_files
-from ..formats.lift_table import lift_rows
+from ..formats.models.lift_scene import lift_scene_files
+from ..formats.motions.lift_table import lift_rows
 from ..formats.output import require_suffix, write_file, write_files
 from ..formats.tables import write_csv
 from ..formats.text import FilePath

@@ -8,9 +8,9 @@ import numpy as np
 from ..body.colors import SOLE_COLOR, Color, palette_color, segment_color
 from ..body.meshes import solid_vertices
 from ..body.solids import SOLIDS
+from ..geometry.polygons import convex_hulls
 from ..mechanics.arrays import CUBE_CORNERS, Array
 from ..motion.lifting.lift import Lift, LifterSamples
-from ..motion.polygons import convex_hulls
 from .page import Html, element
 from .plots import INK, css_color, legend, svg_points, swatch
 

@@ -8,12 +8,12 @@ from scripts.benchmark.timing import Case, Work
 from testbed.performances import clock, on_left_foot, performed
 from testbed.rigs import make_rig
 from testbed.subjects import typical_subject
+from yeadon_addon.blender.animation.curves import bake_motion, write_rotations
 from yeadon_addon.blender.features.analysis.panels import paint_overlay
-from yeadon_addon.blender.figure.baking import bake_motion, write_rotations
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import new_blend, quietly
-from yeadon_addon.blender.sketching.sketch import Sketch
 from yeadon_addon.mechanics.rotations import about_axis
+from yeadon_addon.reports.sketching.sketch import Sketch
 
 BONES = 100
 

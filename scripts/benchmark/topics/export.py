@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from scripts.benchmark.timing import Case, Work
-from yeadon_addon.formats.engines.export import export_body
+from yeadon_addon.formats.models.export import export_body
 from yeadon_addon.formats.sources import load_body
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from scripts.benchmark.timing import Case, Work
 from testbed.flights import Twister, cartoon_jump
-from yeadon_addon.body.anatomy import anatomy_of
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.motion.flight.repair import repair_flights
 from yeadon_addon.motion.flight.simulation import Launch, simulate

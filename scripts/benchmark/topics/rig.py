@@ -12,9 +12,9 @@ import bpy
 
 import yeadon_addon
 from scripts.benchmark.timing import Case, Work
+from yeadon_addon.blender.figure.rig.build import create_rig
 from yeadon_addon.blender.headless.blend_files import new_blend
-from yeadon_addon.blender.rig.build import create_rig
-from yeadon_addon.formats.definition import Definition
+from yeadon_addon.formats.saved.definition import Definition
 
 ROOT = Path(__file__).resolve().parents[3]
 ENABLE = (

@@ -8,14 +8,14 @@ import bpy
 
 import yeadon_addon
 from scripts.benchmark.timing import Case, Work
-from yeadon_addon.blender import overlay
 from yeadon_addon.blender.figure.kinds import active_figure
+from yeadon_addon.blender.figure.mesh_check import check_meshes
 from yeadon_addon.blender.headless import sheet
 from yeadon_addon.blender.headless.blend_files import new_blend
-from yeadon_addon.blender.mesh_check import check_meshes
-from yeadon_addon.blender.sketching.lettering import letter
-from yeadon_addon.blender.sketching.view import shaded
-from yeadon_addon.blender.sketching.viewport import painted
+from yeadon_addon.blender.ui import overlay
+from yeadon_addon.blender.ui.viewport import painted
+from yeadon_addon.reports.sketching.lettering import letter
+from yeadon_addon.reports.sketching.view import shaded
 
 
 def cases() -> Iterator[Case]:

@@ -12,9 +12,9 @@ from testbed.characters import add_box, pose_at_random, skin_to
 from testbed.rigs import make_rig, world_mesh
 from testbed.skeletons import Sketched, disguised
 from testbed.subjects import random_subject
-from yeadon_addon.blender.character.attaching import measure_character
-from yeadon_addon.blender.character.bones import world_axes
-from yeadon_addon.blender.character.setups import read_character, usable_setup
+from yeadon_addon.blender.figure.character.attaching import measure_character
+from yeadon_addon.blender.figure.character.bones import world_axes
+from yeadon_addon.blender.figure.character.setups import read_character, usable_setup
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.sections import STADIUM_WIDTHS, is_stadium
 from yeadon_addon.character.placement import place
@@ -22,7 +22,7 @@ from yeadon_addon.character.recognition import recognize
 from yeadon_addon.character.sizing import Person, size_up
 from yeadon_addon.character.skin import Weights, joined
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.mechanics.mesh import TriangleMesh
+from yeadon_addon.geometry.mesh import TriangleMesh
 
 # The pelvis, the head, and the joints of the left arm and leg.
 EXPECTED = {

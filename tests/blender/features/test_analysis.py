@@ -8,15 +8,16 @@ from support.layouts import drawn
 from testbed.performances import BODY, G, clock, leaning
 from testbed.rigs import make_rig
 from testbed.subjects import typical_subject
-from yeadon_addon.blender import compat
-from yeadon_addon.blender.features.analysis import actions, panels
-from yeadon_addon.blender.features.analysis.results import result_of
-from yeadon_addon.blender.figure.baking import bake_motion
+from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.sampling import sample_motion
+from yeadon_addon.blender.data import compat
+from yeadon_addon.blender.data.results import result_of
+from yeadon_addon.blender.features.analysis import panels
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.props import make_prop
-from yeadon_addon.blender.figure.sampling import sample_motion
 from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
-from yeadon_addon.blender.sketching.sketch import Sketch
+from yeadon_addon.blender.workflows import analysis as actions
+from yeadon_addon.reports.sketching.sketch import Sketch
 
 
 @pytest.fixture

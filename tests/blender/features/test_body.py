@@ -17,9 +17,9 @@ from yeadon_addon import (
     write_measurements,
     write_subjects,
 )
-from yeadon_addon.blender.compat import action_curves
+from yeadon_addon.blender.data.compat import action_curves
+from yeadon_addon.blender.data.storage import stored_definition
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.storage import stored_definition
 from yeadon_addon.body.levels import NAMES
 
 

@@ -12,10 +12,10 @@ from support.rigify import open_rigify
 from testbed.characters import add_box, make_armature, pose_at_random, skin_to
 from testbed.rigs import solids_of, world_mesh
 from testbed.skeletons import humanoid
+from yeadon_addon.blender.data.followers import tagged_children
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.figure.kinds import active_figure, figure_of
-from yeadon_addon.blender.followers import tagged_children
 from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend
-from yeadon_addon.blender.selection import select_only
 from yeadon_addon.body.solids import SOLIDS
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.mechanics.inertia import MassProperties

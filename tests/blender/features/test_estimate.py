@@ -4,9 +4,9 @@ import pytest
 
 from support.layouts import drawn
 from testbed.rigs import solids_of, world_mesh
+from yeadon_addon.blender.data.storage import stored_definition
 from yeadon_addon.blender.figure.kinds import active_figure
-from yeadon_addon.blender.rig.posing import current_pose
-from yeadon_addon.blender.storage import stored_definition
+from yeadon_addon.blender.figure.rig.posing import current_pose
 from yeadon_addon.body.estimation import estimate_measurements
 from yeadon_addon.formats.sources import body_presets, load_body, load_pose, pose_presets
 from yeadon_addon.resources import user_presets_folder

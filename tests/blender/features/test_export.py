@@ -7,12 +7,12 @@ from support.blender import properties_from_bones
 from support.comparing import assert_near
 from support.layouts import drawn
 from testbed.subjects import random_pose
-from yeadon_addon.blender.features.export import exporting
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
+from yeadon_addon.blender.figure.rig.posing import set_pose
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.blender.rig.posing import set_pose
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.blender.workflows import exporting
+from yeadon_addon.formats.models.table import FORMATS
 
 
 def exported(tmp_path, **options):

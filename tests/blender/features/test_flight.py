@@ -10,18 +10,19 @@ from support.layouts import drawn
 from support.rigify import rigify_file
 from testbed.flights import cartoon_jump, degrees_between, flight_errors
 from testbed.rigs import make_rig
-from yeadon_addon.blender import compat, overlay
+from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.sampling import sample_motion
+from yeadon_addon.blender.data import compat
 from yeadon_addon.blender.features.flight import previews
-from yeadon_addon.blender.figure.baking import bake_motion
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
-from yeadon_addon.blender.figure.sampling import sample_motion
 from yeadon_addon.blender.headless.clip_files import save_clip
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.blender.sketching.sketch import Sketch
+from yeadon_addon.blender.ui import overlay
 from yeadon_addon.formats.sources import load_measurements
 from yeadon_addon.motion.flight.repair import BLEND_SECONDS
 from yeadon_addon.motion.kinetics import kinetics_of
+from yeadon_addon.reports.sketching.sketch import Sketch
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import bpy
 import pytest
 
 from support.layouts import drawn
+from yeadon_addon.blender.data.storage import stored_definition
 from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
-from yeadon_addon.blender.storage import stored_definition
 from yeadon_addon.body.levels import NAMES, QUANTITIES
 
 

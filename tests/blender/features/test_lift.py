@@ -6,15 +6,15 @@ import pytest
 from mathutils import Matrix, Vector
 
 from support.layouts import drawn
-from yeadon_addon.blender.features.lift import actions
-from yeadon_addon.blender.features.lift.results import parse_result
+from yeadon_addon.blender.data.units import meters_per_unit
 from yeadon_addon.blender.figure.kinds import figure_of
+from yeadon_addon.blender.figure.rig.build import create_rig
 from yeadon_addon.blender.headless.blend_files import open_blend
-from yeadon_addon.blender.overlay import wanted_painters
-from yeadon_addon.blender.rig.build import create_rig
-from yeadon_addon.blender.sketching.viewport import painted
-from yeadon_addon.blender.units import meters_per_unit
-from yeadon_addon.formats.definition import Definition
+from yeadon_addon.blender.ui.overlay import wanted_painters
+from yeadon_addon.blender.ui.viewport import painted
+from yeadon_addon.blender.workflows.lifting import prediction as actions
+from yeadon_addon.blender.workflows.lifting.results import parse_result
+from yeadon_addon.formats.saved.definition import Definition
 from yeadon_addon.formats.sources import load_measurements
 
 

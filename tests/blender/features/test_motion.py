@@ -9,9 +9,9 @@ import pytest
 
 from support.characters import character_file
 from testbed.animating import export_motion, joint_path, plain_rig, tumbling_rig
-from yeadon_addon.blender.features.trajectory.importing import import_motion
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.loading import Request, load_figure
+from yeadon_addon.blender.workflows.importing import import_motion
 
 LIMBS = [
     f"{kind}_{side}"

@@ -7,12 +7,12 @@ from support.comparing import assert_near, assert_same_properties
 from support.layouts import drawn
 from testbed.characters import add_box, make_armature, pose_at_random, skin_to
 from testbed.rigs import world_mesh
+from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import body_with_props
-from yeadon_addon.blender.figure.sampling import sample_motion
-from yeadon_addon.blender.figure.segments import segment_frames
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.inertia import MassProperties
+from yeadon_addon.motion.ik.retargeting import segment_frames
 
 
 def add_prop(prop, mass):

@@ -11,14 +11,14 @@ from testbed.animating import boxes_in, joint_path, plain_rig, tumbling_rig
 from testbed.characters import add_box, make_armature, pose_at_random
 from testbed.documents import code_with
 from testbed.skeletons import humanoid
-from yeadon_addon.blender import compat
-from yeadon_addon.blender.features.ragdoll import actions
+from yeadon_addon.blender.data import compat
+from yeadon_addon.blender.data.modes import editing_bones
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.props import make_prop
 from yeadon_addon.blender.headless.blend_files import open_blend, save_blend
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.blender.modes import editing_bones
-from yeadon_addon.blender.selection import select_only
+from yeadon_addon.blender.workflows.ragdoll import falls as actions
 
 GRAVITY = np.array([0, 0, -9.81])
 

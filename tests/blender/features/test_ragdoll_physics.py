@@ -9,17 +9,17 @@ from support.blender import properties_from_bones
 from support.comparing import assert_near, assert_same_properties
 from testbed.animating import boxes_in, joint_path, plain_rig
 from testbed.subjects import random_pose
-from yeadon_addon.blender.figure.baking import bake_motion
+from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.figure.sampling import sample_motion
-from yeadon_addon.blender.rig.posing import set_pose
+from yeadon_addon.blender.figure.rig.posing import set_pose
 from yeadon_addon.body.pose import HINGES, Pose
-from yeadon_addon.formats.engines.export import export_body
-from yeadon_addon.formats.engines.options import ExportOptions
+from yeadon_addon.formats.models.export import export_body
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.transform import Transform
+from yeadon_addon.simulation.options import ExportOptions
 
 BODIES = {
     "11": {"segments": 11},

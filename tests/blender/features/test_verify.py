@@ -8,15 +8,15 @@ from support.comparing import assert_same_properties
 from support.layouts import drawn
 from testbed.rigs import make_rig, solids_of, world_mesh
 from testbed.subjects import typical_subject
-from yeadon_addon.blender.character.attaching import show_solids
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.features.verify import painting
+from yeadon_addon.blender.figure.character.attaching import show_solids
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
 from yeadon_addon.blender.headless.blend_files import open_blend, quietly, save_blend
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.blender.selection import select_only
-from yeadon_addon.blender.sketching.sketch import Sketch
-from yeadon_addon.mechanics.mesh import TriangleMesh
+from yeadon_addon.geometry.mesh import TriangleMesh
+from yeadon_addon.reports.sketching.sketch import Sketch
 
 TOGGLES = ("show_exploded", "show_levels", "show_centers", "show_axes", "show_ellipsoid")
 

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from testbed.subjects import random_pose
-from yeadon_addon.blender.compat import action_curves
-from yeadon_addon.blender.figure.baking import bake_motion
+from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.sampling import sample_motion, sampling_steps
+from yeadon_addon.blender.data.compat import action_curves
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.figure.sampling import sample_motion, sampling_steps
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.rotations import about_axis

@@ -9,8 +9,8 @@ from testbed.subjects import typical_subject
 from yeadon_addon import BodyOptions, build_body
 from yeadon_addon.blender.headless import sheet
 from yeadon_addon.blender.headless.canvas import text_width
-from yeadon_addon.blender.sketching.lettering import TEXT_SIZE, letter
 from yeadon_addon.formats.measurements import write_measurements
+from yeadon_addon.reports.sketching.lettering import TEXT_SIZE, letter
 
 
 def lettered(body):

@@ -9,7 +9,7 @@ from support.comparing import assert_near, assert_same_properties
 from testbed.rigs import make_rig, solids_of, world_mesh
 from testbed.subjects import random_pose, random_subject
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.rig.posing import current_pose, set_pose
+from yeadon_addon.blender.figure.rig.posing import current_pose, set_pose
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.body.solids import SOLID_INDEX
 from yeadon_addon.mechanics.inertia import MassProperties

@@ -9,10 +9,10 @@ from support.layouts import drawn
 from testbed.rigs import make_rig, solids_of, world_mesh
 from testbed.subjects import random_subject
 from yeadon_addon import YeadonError
+from yeadon_addon.blender.data.selection import select_only
+from yeadon_addon.blender.data.storage import stored_definition
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend
-from yeadon_addon.blender.selection import select_only
-from yeadon_addon.blender.storage import stored_definition
 
 
 def volume(rig, solid):

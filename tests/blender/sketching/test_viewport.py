@@ -5,11 +5,11 @@ import gpu
 import numpy as np
 import pytest
 
-from yeadon_addon.blender.sketching import viewport
-from yeadon_addon.blender.sketching.lettering import letter
-from yeadon_addon.blender.sketching.sketch import Photo, Sketch
-from yeadon_addon.blender.sketching.view import View
+from yeadon_addon.blender.ui import viewport
 from yeadon_addon.reports.labels import Box
+from yeadon_addon.reports.sketching.lettering import letter
+from yeadon_addon.reports.sketching.sketch import Photo, Sketch
+from yeadon_addon.reports.sketching.view import View
 
 RED, GREEN, BLUE = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 # Looking down on a square of 2 m.

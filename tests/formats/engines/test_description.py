@@ -6,14 +6,14 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.formats.engines.description import describe
-from yeadon_addon.formats.engines.options import ExportOptions
-from yeadon_addon.formats.engines.shapes import Box
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.formats.models.table import FORMATS
 from yeadon_addon.formats.sources import load_body
+from yeadon_addon.geometry.shapes import Box
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
+from yeadon_addon.simulation.description import describe
+from yeadon_addon.simulation.options import ExportOptions
 
 BODY = build_body(random_subject(4), BodyOptions(20, symmetric=False))
 

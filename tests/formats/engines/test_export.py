@@ -6,10 +6,10 @@ import pytest
 from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.formats.engines.export import export_body, output_path
-from yeadon_addon.formats.engines.names import file_stem, identifier
-from yeadon_addon.formats.engines.options import ExportOptions
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.formats.models.export import export_body, output_path
+from yeadon_addon.formats.models.names import file_stem, identifier
+from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.simulation.options import ExportOptions
 
 BODY = build_body(typical_subject())
 AWKWARD_NAMES = [

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from yeadon_addon.body.segments import segmentation
-from yeadon_addon.formats.engines.joints import centered_angles, cone_angle, tilted_shoulder
 from yeadon_addon.mechanics.rotations import to_rotation_vector
+from yeadon_addon.simulation.joints import centered_angles, cone_angle, tilted_shoulder
 
 SEGMENTS = {segment.name: segment for segment in segmentation(20)}
 ALONG_ARM = np.array([0.0, 0.0, -1.0])

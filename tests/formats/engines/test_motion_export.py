@@ -6,14 +6,14 @@ import pytest
 from testbed.animating import tumbling
 from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
-from yeadon_addon.formats.engines.articulation import articulate
-from yeadon_addon.formats.engines.continuity import continuous_coordinates
-from yeadon_addon.formats.engines.motion_export import plan_motion_export
-from yeadon_addon.formats.engines.options import ExportOptions
-from yeadon_addon.formats.engines.table import FORMATS
+from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.motions.trajectory_export import plan_motion_export
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
+from yeadon_addon.simulation.articulation import articulate
+from yeadon_addon.simulation.continuity import continuous_coordinates
+from yeadon_addon.simulation.options import ExportOptions
 
 BODY = build_body(random_subject(3))
 

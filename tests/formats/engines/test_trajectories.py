@@ -9,11 +9,11 @@ from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.formats.engines.motion_export import plan_motion_export
-from yeadon_addon.formats.engines.options import ExportOptions
-from yeadon_addon.formats.engines.table import FORMATS
-from yeadon_addon.formats.engines.trajectories import read_trajectory
+from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.motions.trajectories import read_trajectory
+from yeadon_addon.formats.motions.trajectory_export import plan_motion_export
 from yeadon_addon.mechanics.motion import Motion
+from yeadon_addon.simulation.options import ExportOptions
 
 BODY = build_body(random_subject(3))
 MOTION = tumbling(BODY, 25)

@@ -1,6 +1,6 @@
 import pytest
 
-from yeadon_addon.body.anatomy import anatomy_of
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.formats.sources import load_body
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from testbed.flights import degrees_between
-from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import estimate
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.flight_examples import flight_examples, load_example
 from yeadon_addon.formats.sources import load_body

@@ -12,8 +12,8 @@ from testbed.flights import (
     jointed,
     named_angles,
 )
-from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.options import BodyOptions
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.errors import Severity, YeadonError
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.motion import Motion

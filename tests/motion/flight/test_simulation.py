@@ -5,8 +5,8 @@ import pytest
 from scipy.special import ellipk
 
 from testbed.flights import Twister, degrees_between, jointed, momentum_drift, named_angles
-from yeadon_addon.body.anatomy import Anatomy, anatomy_of
 from yeadon_addon.body.options import BodyOptions
+from yeadon_addon.body.subject import Anatomy, anatomy_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.inertia import MassProperties

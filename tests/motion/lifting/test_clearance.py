@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from yeadon_addon.motion.lifting.clearance import from_limbs, from_rectangle
-from yeadon_addon.motion.lifting.jets import Jet
+from yeadon_addon.optimize.jets import Jet
 
 
 def points(*values):

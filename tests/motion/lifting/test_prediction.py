@@ -9,18 +9,18 @@ import pytest
 
 from testbed.lifting import SCENARIOS, scenario_named, solved
 from testbed.subjects import random_subject
-from yeadon_addon.body.anatomy import anatomy_of
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.meshes import solid_vertices
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.solids import SOLIDS
+from yeadon_addon.body.subject import anatomy_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.dynamics import EARTH_GRAVITY
-from yeadon_addon.motion.lifting import sqp
 from yeadon_addon.motion.lifting.chain import COUPLING, RANGES
 from yeadon_addon.motion.lifting.prediction import NODES_PER_SPAN, predict_lift
 from yeadon_addon.motion.lifting.scenario import Box, Lifter, Scenario
+from yeadon_addon.optimize import sqp
 
 every_scenario = pytest.mark.parametrize("name", SCENARIOS)
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from testbed.lifting import cold_start, scenario_named, slsqp
-from yeadon_addon.motion.lifting.sqp import minimize
-from yeadon_addon.motion.steps import finish
+from yeadon_addon.optimize.sqp import minimize
+from yeadon_addon.steps import finish
 
 
 @pytest.mark.parametrize("name", ["uneven-lowering", "solo-offset"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.interpolate import BSpline
 
-from yeadon_addon.motion.lifting.splines import basis, resting_basis
+from yeadon_addon.optimize.splines import basis, resting_basis
 
 
 @pytest.mark.parametrize(("degree", "derivative"), [(1, 0), (3, 0), (3, 1), (3, 2)])

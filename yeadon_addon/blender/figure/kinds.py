@@ -6,15 +6,15 @@ from typing import NamedTuple
 from bpy.types import Context, Object, Scene
 
 from ...errors import YeadonError
-from ...formats.definition import Definition
-from .. import keys
-from ..character import attaching
-from ..character.reading import figure as character_figure
-from ..rig import build, reading
-from ..selection import active_armature
-from ..storage import check_local, check_version
-from . import Figure
+from ...formats.saved.definition import Definition
+from ..data import keys
+from ..data.selection import active_armature
+from ..data.storage import check_local, check_version
+from .character import attaching
+from .character.reading import figure as character_figure
+from .figure import Figure
 from .props import add_props
+from .rig import build, reading
 
 
 class _Kind(NamedTuple):

@@ -11,18 +11,18 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 
 from ...body.body import Body
-from ...character.props import Prop, check_mass, unit_mass_properties, welded, with_props
+from ...body.props import Prop, check_mass, unit_mass_properties, welded, with_props
 from ...errors import Finding, Severity, YeadonError, suggestion
+from ...geometry.mesh import TriangleMesh
 from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
-from ...mechanics.mesh import TriangleMesh
-from .. import keys
-from ..bulk import read_column
-from ..character.meshes import temporary_mesh, triangle_mesh
-from ..character.setups import measured_meshes
-from ..selection import props_of
-from ..storage import BONE_PROPERTIES, check_local
-from . import Figure, prop_frames, prop_matrix
+from ..data import keys
+from ..data.bulk import read_column
+from ..data.selection import props_of
+from ..data.storage import BONE_PROPERTIES, check_local
+from .character.meshes import temporary_mesh, triangle_mesh
+from .character.setups import measured_meshes
+from .figure import Figure, prop_frames, prop_matrix
 
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT"}
 _MOST_BONES_OF_A_PROP = 10

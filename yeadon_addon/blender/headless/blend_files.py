@@ -11,7 +11,7 @@ from bpy.types import Context, Object, Scene
 
 from ...errors import YeadonError
 from ...formats.output import staged
-from ..selection import active_armature, has_body
+from ..data.selection import active_armature, has_body
 
 _STDOUT = 1
 

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...mechanics.arrays import Array
-from .. import compat
-from ..character.meshes import temporary_mesh, triangle_mesh
-from ..sketching.lettering import TEXT_SIZE, letter
-from ..sketching.sketch import Paint, Sketch
-from ..sketching.view import View, discs, shaded
+from ...reports.sketching.lettering import TEXT_SIZE, letter
+from ...reports.sketching.sketch import Paint, Sketch
+from ...reports.sketching.view import View, discs, shaded
+from ..data import compat
+from ..figure.character.meshes import temporary_mesh, triangle_mesh
 from .studio import render, studio
 
 _SAMPLES = 8

@@ -16,9 +16,9 @@ from ...errors import YeadonError
 from ...formats.text import read_text
 from ...mechanics.arrays import Array
 from ...mechanics.motion import check_rate
-from .. import compat
-from ..bulk import read_column
-from ..units import frame_rate
+from ..data import compat
+from ..data.bulk import read_column
+from ..data.units import frame_rate
 from .blend_files import main_armature, named_armature, new_blend, open_blend, quietly
 
 RATE_RANGE = (1.0, 10_000.0)

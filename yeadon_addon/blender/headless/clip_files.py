@@ -7,15 +7,15 @@ import numpy as np
 from bpy.types import Context
 
 from ...errors import Finding, Severity, YeadonError
-from ...formats.bvh import Clip, bvh_text
+from ...formats.motions.bvh import Clip, bvh_text
 from ...formats.output import staged, write_file
-from ..character.meshes import character_meshes
-from ..character.scaling import scale_character
-from ..figure import Figure
-from ..figure.sampling import snapshot_steps
-from ..jobs import finish
-from ..matrices import to_transform
-from ..units import frame_rate
+from ...steps import finish
+from ..animation.sampling import snapshot_steps
+from ..data.matrices import to_transform
+from ..data.units import frame_rate
+from ..figure.character.meshes import character_meshes
+from ..figure.character.scaling import scale_character
+from ..figure.figure import Figure
 from .blend_files import quietly, save_blend
 
 

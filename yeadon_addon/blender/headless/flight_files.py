@@ -6,16 +6,16 @@ from pathlib import Path
 import bpy
 
 from ...errors import Finding
-from ...formats.definition import Definition
+from ...formats.saved.definition import Definition
 from ...motion.flight.repair import BLEND_SECONDS
 from ...motion.flight.simulation import Flight
+from ...steps import Steps
 from .. import register
-from ..features.flight.examples import add_performer
-from ..features.flight.keying import bake_steps
-from ..features.flight.planning import Plan, plan_repair
-from ..figure import Figure
-from ..figure.timeline import animated_frames
-from ..jobs import Steps
+from ..animation.baking import bake_steps
+from ..animation.timeline import animated_frames
+from ..figure.figure import Figure
+from ..workflows.flight import Plan, plan_repair
+from ..workflows.flight_examples import add_performer
 from .blend_files import new_blend
 from .character_files import set_frame_rate
 from .clip_files import save_clip

@@ -6,9 +6,9 @@ from bpy.types import Context
 
 from ... import blender
 from ...motion.lifting.lift import Lift
-from ..features.lift.actions import bake_lift
-from ..features.lift.staging import stage
-from ..features.lift.task import read_task
+from ..workflows.lifting.objects import stage
+from ..workflows.lifting.prediction import bake_lift
+from ..workflows.lifting.task import read_task
 from .blend_files import new_blend, save_blend
 
 

@@ -10,15 +10,15 @@ from ...body.options import DEFAULT_SEGMENT_COUNT
 from ...character.mapping import BoneMapping
 from ...character.sizing import Person
 from ...errors import Finding, YeadonError
-from ...formats.attachment import Setup
-from ..character.attaching import Measured, attach, measure_character
-from ..character.meshes import likely_extras
-from ..character.setups import check_parts, stored_setup, usable_setup
-from ..figure import Figure
+from ...formats.saved.attachment import Setup
+from ..data.selection import has_body, is_generated, select_only
+from ..data.storage import stored_definition
+from ..data.units import meters_per_unit
+from ..figure.character.attaching import Measured, attach, measure_character
+from ..figure.character.meshes import likely_extras
+from ..figure.character.setups import check_parts, stored_setup, usable_setup
+from ..figure.figure import Figure
 from ..figure.kinds import figure_of, update_figure
-from ..selection import has_body, is_generated, select_only
-from ..storage import stored_definition
-from ..units import meters_per_unit
 from .character_files import open_character, set_frame_rate
 
 

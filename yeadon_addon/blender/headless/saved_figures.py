@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...body.options import BodyOptions
-from ..figure import Figure
+from ..data.storage import named_body, stored_definition
+from ..figure.figure import Figure
 from ..figure.kinds import figure_of, update_figure
-from ..storage import named_body, stored_definition
 from .blend_files import open_armature
 
 

@@ -9,15 +9,20 @@ import numpy as np
 
 from ...body.body import Body
 from ...body.marks import exploded, solid_ends
+from ...body.naming import bone_name
 from ...body.pose import POINTED_FEET, Pose
 from ...body.solids import SOLIDS
 from ...mechanics.rotations import about_axis
 from ...reports.labels import Box
-from ..naming import bone_name
-from ..sketching.bodies import placed_segments, sketch_centers, sketch_levels, sketch_solids
-from ..sketching.colorings import by_segment
-from ..sketching.sketch import Sketch
-from ..sketching.view import View
+from ...reports.sketching.bodies import (
+    placed_segments,
+    sketch_centers,
+    sketch_levels,
+    sketch_solids,
+)
+from ...reports.sketching.colorings import by_segment
+from ...reports.sketching.sketch import Sketch
+from ...reports.sketching.view import View
 from .canvas import Canvas, text_width
 
 INK, PAPER = (0.11, 0.13, 0.15), (1.0, 1.0, 1.0)

@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ...formats.output import require_suffix, staged
-from .. import compat
+from ..data import compat
 from .blend_files import quietly
 
 _SAMPLES = 24

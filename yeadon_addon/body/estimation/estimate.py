@@ -14,10 +14,10 @@ from ..levels import COLUMNS, NAMES, describe
 from ..measurements import Measurements, Sex
 from ..sections import OPPOSITE_COLUMNS
 from ..validation import validate
-from .anatomy import inseam_of, make_body, stature_of
+from .constraints import inseam_of, make_body, stature_of
 from .limits import coverage_warnings, girth_errors, size_errors
 from .population import INDEX, SIZE, population
-from .taping import READING_VARIANCE, agreement
+from .tape_errors import READING_VARIANCE, agreement
 
 _DECIMALS = 5
 _HEIGHT_TOLERANCE = 0.01

@@ -9,7 +9,7 @@ from ...mechanics.arrays import Array
 from ..levels import NAMES
 from ..measurements import Measurements, Sex
 from ..seeds import seeded
-from .anatomy import make_body
+from .constraints import make_body
 from .population import SEXES, SIZE, population
 
 MAX_COUNT = 1_000_000

@@ -49,9 +49,9 @@ def run(options: argparse.Namespace) -> None:
     figure = figure_from(options)
 
     from ...blender import register
-    from ...blender.features.analysis import running
-    from ...blender.figure.timeline import animated_frames, first_frame
+    from ...blender.animation.timeline import animated_frames, first_frame
     from ...blender.headless.blend_files import present_scene
+    from ...blender.workflows import running
 
     register()  # a .blend may have settings saved in it
     scene, armature = present_scene(), figure.armature

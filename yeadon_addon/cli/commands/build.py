@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ...formats.definition import Definition
 from ...formats.output import require_suffix
+from ...formats.saved.definition import Definition
 from ..body_arguments import add_body_arguments, body_from
 from ..needs_blender import require_blender
 
@@ -26,9 +26,9 @@ def run(options: argparse.Namespace) -> None:
         require_suffix(options.render, ".png")
     body = body_from(options)
     require_blender("Building a rig")
+    from ...blender.figure.rig.build import create_rig
     from ...blender.headless.blend_files import new_blend, save_blend
     from ...blender.headless.sheet import render_sheet
-    from ...blender.rig.build import create_rig
 
     create_rig(new_blend(), Definition(body.measurements, body.options))
     save_blend(options.output)

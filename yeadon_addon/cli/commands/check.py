@@ -19,7 +19,7 @@ from ..messages import show_findings
 from ..needs_blender import require_blender
 
 if TYPE_CHECKING:
-    from ...blender.mesh_check import MeshCheck
+    from ...blender.figure.mesh_check import MeshCheck
 
 SUSPECT = 1
 
@@ -58,10 +58,10 @@ def run(options: argparse.Namespace) -> int:
 def _saved_subject(options: argparse.Namespace) -> _Subject:
     """The measurements as last typed, and the meshes against the body that they were made for."""
     require_blender("Checking a .blend file")
+    from ...blender.data.storage import as_named, edited_definition
     from ...blender.figure.kinds import figure_of
+    from ...blender.figure.mesh_check import check_meshes
     from ...blender.headless.blend_files import open_armature, present_scene
-    from ...blender.mesh_check import check_meshes
-    from ...blender.storage import as_named, edited_definition
 
     context, armature = open_armature(Path(options.body), options.subject)
     definition, graph = edited_definition(armature), context.evaluated_depsgraph_get()

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from ...body.estimation import SEXES, Estimate, estimate
-from ...body.estimation.anatomy import stature_of
+from ...body.estimation.constraints import stature_of
 from ...body.everyday import EVERYDAY, EVERYDAY_INSTRUCTIONS
 from ...body.levels import NAMES, QUANTITIES
 from ...body.measurements import Measurements

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from ...body.body import Body
 from ...body.pose import Pose
 from ...errors import Finding, YeadonError
-from ...formats.engines.export import Export, export_body, output_path, path_in
-from ...formats.engines.names import file_stem
-from ...formats.engines.options import CHOICES, ExportOptions
-from ...formats.engines.table import EXTENSIONS, FORMATS, extension_format, find_format
+from ...formats.models.export import Export, export_body, output_path, path_in
+from ...formats.models.names import file_stem
+from ...formats.models.table import EXTENSIONS, FORMATS, extension_format, find_format
 from ...formats.sources import load_pose
 from ...mechanics.transform import Transform
+from ...simulation.options import CHOICES, ExportOptions
 from ..body_arguments import (
     add_body_arguments,
     names_a_blend,
@@ -26,7 +26,7 @@ from ..progress import clear_progress, finish_with_progress
 from ..subjects import BodySubjects
 
 if TYPE_CHECKING:
-    from ...blender.figure import Figure
+    from ...blender.figure.figure import Figure
 
 _OPTION_HELP = {
     "colliders": "the solids' meshes, or a capsule or box for each body part",
@@ -121,7 +121,7 @@ def _export_blend(options: argparse.Namespace, pose: Pose | None) -> None:
     figure = saved_figure_from(options)
 
     from ...blender.figure.props import body_with_props
-    from ...blender.figure.segments import segment_frames
+    from ...motion.ik.retargeting import segment_frames
 
     show_findings(figure.body.findings)
     start = segment_frames(figure, figure.link_frames()) if options.current_pose else pose
@@ -135,9 +135,9 @@ def _export_blend(options: argparse.Namespace, pose: Pose | None) -> None:
 def _export_motion(
     options: argparse.Namespace, figure: "Figure", path: Path, start: Pose | Transform | None
 ) -> Export:
-    from ...blender.features.export.motions import motion_export_steps
-    from ...blender.figure.timeline import animated_frames
+    from ...blender.animation.timeline import animated_frames
     from ...blender.headless.blend_files import present_scene
+    from ...blender.workflows.motions import motion_export_steps
 
     scene = present_scene()
     frames = frame_range(options.motion, animated_frames(figure.armature, scene))

@@ -7,9 +7,9 @@ from pathlib import Path
 from ...body.body import Body, build_body
 from ...body.estimation import estimate
 from ...errors import YeadonError
-from ...formats.definition import Definition
 from ...formats.flight_examples import flight_examples, load_example
 from ...formats.output import require_suffix
+from ...formats.saved.definition import Definition
 from ...formats.sources import load_body
 from ...motion.flight.examples import DEFAULT_BODY, Example, fly_example
 from ...motion.flight.simulation import Flight

@@ -10,7 +10,7 @@ from math import pi, tau
 
 import numpy as np
 
-from ...body.anatomy import Anatomy
+from ...body.subject import Anatomy
 from ...errors import YeadonError
 from ...mechanics.arrays import Array, multiply, transposed
 from ...mechanics.motion import Motion

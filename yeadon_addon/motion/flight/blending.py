@@ -7,13 +7,13 @@ that are on the floor bend to stay there.
 
 import numpy as np
 
-from ...body.anatomy import Anatomy
+from ...body.subject import Anatomy
 from ...mechanics.arrays import Array, transposed
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
 from ...mechanics.transform import Transform
+from ..ik.limbs import Limb, limbs_of, turn_about
 from ..kinetics import center_of_mass, kinetics_of
-from .limbs import Limb, limbs_of, turn_about
 from .simulation import Launch
 
 # A limb this far above the lowest, in statures, is held in place, and this far is free.

@@ -4,7 +4,7 @@ from math import inf, sqrt, tau
 
 import numpy as np
 
-from ...body.anatomy import Anatomy
+from ...body.subject import Anatomy
 from ...errors import Finding, Severity
 from ...mechanics.arrays import Array
 from .simulation import Flight

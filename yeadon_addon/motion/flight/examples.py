@@ -8,8 +8,8 @@ from math import ceil, tau
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...body.anatomy import Anatomy, anatomy_of
 from ...body.body import Body
+from ...body.subject import Anatomy, anatomy_of
 from ...errors import YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array

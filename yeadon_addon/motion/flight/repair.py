@@ -8,19 +8,19 @@ from math import degrees, isfinite
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...body.anatomy import Anatomy
+from ...body.subject import Anatomy
 from ...errors import YeadonError
 from ...mechanics.arrays import Array, transposed
 from ...mechanics.dynamics import GRAVITY
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import to_rotation_vector
+from ...steps import Steps, finish
+from ..ik.limbs import turn_about
 from ..kinetics import center_of_mass
-from ..steps import Steps, finish
 from . import checks
 from .aiming import aim
 from .blending import blend, gentle_frames
 from .editing import copied, overwrite
-from .limbs import turn_about
 from .simulation import Flight, Launch, require_flyable, simulate
 
 BLEND_SECONDS = 0.3

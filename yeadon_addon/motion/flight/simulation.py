@@ -6,7 +6,7 @@ from math import degrees, tau
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...body.anatomy import Anatomy
+from ...body.subject import Anatomy
 from ...errors import Finding, YeadonError
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import GRAVITY

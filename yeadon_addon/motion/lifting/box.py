@@ -12,7 +12,7 @@ from ...mechanics.dynamics import State, inverse_dynamics, mass_matrix
 from ...mechanics.inertia import MassProperties
 from ...mechanics.linkage import DenavitHartenbergLink, Linkage
 from ...mechanics.transform import Transform
-from .jets import Jet
+from ...optimize.jets import Jet
 from .scenario import Box, Point
 
 _ROWS = (

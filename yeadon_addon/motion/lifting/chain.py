@@ -11,14 +11,14 @@ import numpy as np
 from ...body.body import Body
 from ...body.pose import HINGES, Pose
 from ...body.sections import SECTIONS
+from ...body.strength import torque_limits
 from ...errors import YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
-from ..strength import torque_limits
-from .jets import Jet, Numbers, cross
+from ...optimize.jets import Jet, Numbers, cross
 
 
 class _Row(NamedTuple):

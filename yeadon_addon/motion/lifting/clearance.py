@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...mechanics.arrays import Array
-from .jets import Jet
+from ...optimize.jets import Jet
 
 _TINY = 1e-12
 _STEEPEST = 0.999

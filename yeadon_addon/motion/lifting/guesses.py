@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...mechanics.arrays import Array, transposed
+from ...optimize.jets import Jet
 from ..easing import eased
 from .chain import RANGES
-from .jets import Jet
 from .problem import Problem
 from .team import ANKLE_Y, BOX_CHANGES, CHANGES, COORDINATES, GRASP, RATES, Team, lifter_columns
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...mechanics.arrays import Array
 from ...mechanics.transform import Transform
+from ...optimize.jets import Jet, Numbers
 from .chain import COUPLING, LUMBAR
-from .jets import Jet, Numbers
 from .limits import relative_torques
 from .scenario import Scenario
 from .team import ANKLE_Y, BOX_COORDINATES, COORDINATES, GRASP_MOMENT, Member, MemberState, Team

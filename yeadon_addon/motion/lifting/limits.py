@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...mechanics.arrays import Array
+from ...optimize.jets import Jet
 from ..easing import eased
 from .box import rectangle_corners
 from .chain import JOINTS, OUTLINE
 from .clearance import from_limbs, from_rectangle
-from .jets import Jet
 from .team import COORDINATES, Member, MemberState, Team, TeamState
 
 HAND_TOLERANCE = 0.002

@@ -8,13 +8,13 @@ import numpy as np
 
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
-from ..steps import Steps, finish
+from ...optimize.sqp import FEASIBLE, minimize
+from ...steps import Steps, finish
 from .guesses import moving_guess, standing_guesses
 from .lift import Lift
 from .limits import PRICES, Kind
 from .problem import Problem
 from .scenario import Scenario
-from .sqp import FEASIBLE, minimize
 from .team import Team
 
 SPANS = 10

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ...mechanics.arrays import Array, IntArray
-from .jets import Jet
+from ...optimize.jets import Jet
+from ...optimize.sqp import Terms
 from .limits import PRICES, Limit, limits, relative_torques
-from .sqp import Terms
 from .team import Team
 from .unknowns import Unknowns, spline_bases, standing_bases
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...mechanics.arrays import Array
+from ...optimize.jets import Jet, cross
 from .box import FloatingBox
 from .chain import Chain, Loads, hand_spread
 from .defaults import LIFTER_NAMES
-from .jets import Jet, cross
 from .scenario import Lifter, Scenario
 
 # A state's columns: the box's, then each lifter's.

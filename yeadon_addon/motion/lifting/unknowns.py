@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...mechanics.arrays import Array
-from . import splines
+from ...optimize import splines
 from .chain import RANGES
 from .team import ANKLE_Y, CHANGES, GRASP, GRASP_MOMENT, RATES, Team, lifter_columns
 

@@ -2,7 +2,9 @@
 
 import bpy
 
-from . import operators, panels, properties, results
+from ...data import results
+from ...data.settings import analysis as properties
+from . import operators, panels
 
 CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 PROPERTIES = (

@@ -6,18 +6,20 @@ from bpy.props import IntProperty
 from bpy.types import Context, OperatorProperties
 
 from ....errors import YeadonError
-from ...jobs import Job, Steps
-from ...lazy import LazyModule
-from ...operators import FigureOperator, ReportOperator, chosen_path
-from ...selection import active_armature
-from .properties import fields_of
-from .results import result_of
+from ....steps import Steps
+from ...data.results import result_of
+from ...data.selection import active_armature
+from ...data.settings.analysis import fields_of
+from ...ui.jobs import Job
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator, ReportOperator, chosen_path
 
 if TYPE_CHECKING:
-    from . import actions, curves
+    from ...workflows import analysis as actions
+    from ...workflows import analysis_curves as curves
 else:
-    actions = LazyModule(".actions", __package__)
-    curves = LazyModule(".curves", __package__)
+    actions = LazyModule("...workflows.analysis", __package__)
+    curves = LazyModule("...workflows.analysis_curves", __package__)
 
 _NEW_CONTACT_FRAMES = 10
 

@@ -6,13 +6,13 @@ from bpy.types import Context, Object
 from ....body.colors import palette_color
 from ....mechanics.arrays import length
 from ....motion.analysis import Analysis, analyze_pose
-from ....motion.ground import at_height
-from ....motion.verdicts import OVERLOAD
+from ....motion.analysis.ground import at_height
+from ....motion.analysis.verdicts import OVERLOAD
+from ....reports.sketching.sketch import Sketch
+from ...data.results import result_of
+from ...data.settings.analysis import fields_of
 from ...figure.kinds import figure_of
-from ...sketching.sketch import Sketch
-from . import running
-from .properties import fields_of
-from .results import result_of
+from ...workflows import running
 
 _CENTER = (1.0, 1.0, 1.0)
 _FORCE, _SPIN = map(palette_color, ("sky", "purple"))

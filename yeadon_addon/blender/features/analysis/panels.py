@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING, Any
 from bpy.types import Context, UILayout
 
 from ....errors import Severity
-from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message, with_labels_beside
-from ...selection import active_armature
-from .properties import SHOWN, fields_of
-from .results import result_of
+from ...data.results import result_of
+from ...data.selection import active_armature
+from ...data.settings.analysis import SHOWN, fields_of
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel, draw_message, with_labels_beside
 
 if TYPE_CHECKING:
-    from ....motion.verdicts import Verdict
-    from ...sketching.sketch import Sketch
-    from . import actions, painting
+    from ....motion.analysis.verdicts import Verdict
+    from ....reports.sketching.sketch import Sketch
+    from ...workflows import analysis as actions
+    from . import painting
 else:
-    actions = LazyModule(".actions", __package__)
+    actions = LazyModule("...workflows.analysis", __package__)
     painting = LazyModule(".painting", __package__)
 
 _LISTED = 8

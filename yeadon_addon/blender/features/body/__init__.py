@@ -2,7 +2,7 @@
 
 import bpy
 
-from ...panels import PAGE_FIELD
+from ...ui.panels import PAGE_FIELD
 from . import guide_state, measurements_panel, operators, panels, properties
 
 CLASSES = (

@@ -6,16 +6,16 @@ from bpy.types import Context, Object, UILayout
 
 from ....body.densities import DENSITY_REGIONS
 from ....body.levels import QUANTITIES
+from ....body.naming import bone_name
 from ....errors import Finding, Severity, YeadonError
-from ... import keys
+from ...data import keys
+from ...data.selection import is_generated
+from ...data.storage import stored_definition
+from ...data.units import length_text, shown_unit
 from ...figure.kinds import figure_of
-from ...naming import bone_name
-from ...panels import draw_message, draw_row, readable_armature, table_column, with_labels_beside
-from ...rig.reading import is_scaled, missing_solids
-from ...selection import is_generated
-from ...storage import stored_definition
-from ...units import length_text, shown_unit
-from . import editing
+from ...figure.rig.reading import is_scaled, missing_solids
+from ...ui.panels import draw_message, draw_row, readable_armature, table_column, with_labels_beside
+from ...workflows import editing
 from .properties import OWN_DENSITIES, fields_of
 
 

@@ -6,13 +6,13 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from ....body.levels import QUANTITIES
-from ...lazy import LazyModule
-from ...operators import FigureOperator
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator
 
 if TYPE_CHECKING:
-    from . import guide
+    from ...workflows import guide
 else:
-    guide = LazyModule(".guide", __package__)
+    guide = LazyModule("...workflows.guide", __package__)
 
 _ACTIONS = {
     "START": "Step through the measurements that are still to be taken, in a practical order",

@@ -8,19 +8,19 @@ from bpy.types import Context, Object, UILayout
 from ....body.levels import KIND_NAMES, PARTS, QUANTITIES, Part, Quantity
 from ....body.stations import ORDER, STATION_OF
 from ....errors import Finding, has_errors
-from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message, readable_armature
-from ...selection import active_armature
+from ...data.selection import active_armature
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel, draw_message, readable_armature
 from .guide_state import chosen_measurement, guide_of
 from .properties import fields_of
 
 if TYPE_CHECKING:
-    from ... import storage
-    from . import editing, guide
+    from ...data import storage
+    from ...workflows import editing, guide
 else:
-    editing = LazyModule(".editing", __package__)
-    guide = LazyModule(".guide", __package__)
-    storage = LazyModule("...storage", __package__)
+    editing = LazyModule("...workflows.editing", __package__)
+    guide = LazyModule("...workflows.guide", __package__)
+    storage = LazyModule("...data.storage", __package__)
 
 _LEFT_LIMBS = {"a": "ARM", "j": "LEG"}
 

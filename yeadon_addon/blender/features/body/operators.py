@@ -6,14 +6,15 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ...lazy import LazyModule
-from ...operators import FigureOperator, GeneratedRigOperator, Operator, chosen_path
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator, GeneratedRigOperator, Operator, chosen_path
 
 if TYPE_CHECKING:
-    from . import actions, editing
+    from ...workflows import editing
+    from ...workflows import rigs as actions
 else:
-    actions = LazyModule(".actions", __package__)
-    editing = LazyModule(".editing", __package__)
+    actions = LazyModule("...workflows.rigs", __package__)
+    editing = LazyModule("...workflows.editing", __package__)
 
 _MEASUREMENT_FILES = "*.txt;*.yaml;*.yml;*.json;*.csv;*.tsv;*.xlsx;*.dat"
 _LEFT_PARTS = {"ALL": "aj", "ARM": "a", "LEG": "j"}

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, Menu
 
-from ...lazy import LazyModule
-from ...panels import FigurePanel, SidebarPanel, draw_message, open_page
-from ...selection import active_armature, is_generated
+from ...data.selection import active_armature, is_generated
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel, SidebarPanel, draw_message, open_page
 from .guide_state import guide_of
 from .properties import fields_of
 

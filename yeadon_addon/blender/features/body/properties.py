@@ -12,17 +12,17 @@ from bpy.types import Object, PropertyGroup
 from ....body.densities import DENSITY_RANGE, DENSITY_REGIONS, DENSITY_SETS
 from ....body.levels import QUANTITIES, Quantity
 from ....body.options import RESOLUTION_RANGE, RESOLUTION_STEP, SEGMENT_COUNTS
-from ...fields import bound, length_field
-from ...lazy import LazyModule
-from ...units import as_typed
+from ...data.units import as_typed
+from ...ui.fields import bound, length_field
+from ...ui.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from ....formats.definition import Definition
-    from ... import storage
-    from . import editing
+    from ....formats.saved.definition import Definition
+    from ...data import storage
+    from ...workflows import editing
 else:
-    editing = LazyModule(".editing", __package__)
-    storage = LazyModule("...storage", __package__)
+    editing = LazyModule("...workflows.editing", __package__)
+    storage = LazyModule("...data.storage", __package__)
 
 
 OWN_DENSITIES = "OWN"

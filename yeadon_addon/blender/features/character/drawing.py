@@ -7,15 +7,15 @@ from bpy.types import Context, Object, UILayout
 from ....character.mapping import mapping_findings
 from ....character.roles import CHAIN_ROLES, REQUIRED_ROLES, ROLES, role_label
 from ....errors import Severity, YeadonError
-from ....formats.attachment import Setup
-from ... import keys
-from ...character.bones import read_skeleton
-from ...character.meshes import character_meshes, likely_extras
-from ...character.reading import stored_attachment
-from ...character.setups import stored_setup
-from ...followers import tagged_children
-from ...panels import draw_message, with_labels_beside
-from ...selection import has_body
+from ....formats.saved.attachment import Setup
+from ...data import keys
+from ...data.followers import tagged_children
+from ...data.selection import has_body
+from ...figure.character.bones import read_skeleton
+from ...figure.character.meshes import character_meshes, likely_extras
+from ...figure.character.reading import stored_attachment
+from ...figure.character.setups import stored_setup
+from ...ui.panels import draw_message, with_labels_beside
 from .properties import CHAIN_FIELDS, field_name
 
 _LABEL_SHARE = 0.4

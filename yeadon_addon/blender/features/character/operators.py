@@ -8,19 +8,20 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Object
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ... import keys
-from ...fields import SEX_ITEMS
-from ...jobs import Job, Steps
-from ...lazy import LazyModule
-from ...operators import Operator, chosen_path
-from ...selection import has_body, is_ragdoll
-from ...units import as_typed, meters_per_unit
+from ....steps import Steps
+from ...data import keys
+from ...data.selection import has_body, is_ragdoll
+from ...data.units import as_typed, meters_per_unit
+from ...ui.fields import SEX_ITEMS
+from ...ui.jobs import Job
+from ...ui.lazy import LazyModule
+from ...ui.operators import Operator, chosen_path
 from .selection import active_character
 
 if TYPE_CHECKING:
-    from . import actions
+    from ...workflows import characters as actions
 else:
-    actions = LazyModule(".actions", __package__)
+    actions = LazyModule("...workflows.characters", __package__)
 
 
 class CharacterOperator(Operator):

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context
 
-from ...lazy import LazyModule
-from ...panels import SidebarPanel
+from ...ui.lazy import LazyModule
+from ...ui.panels import SidebarPanel
 from .selection import active_character
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from bpy.props import StringProperty
 from bpy.types import Context, PropertyGroup
 
 from ....character.roles import CHAIN_ROLES, ROLES, role_label
-from ...lazy import LazyModule
+from ...ui.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from . import actions
+    from ...workflows import characters as actions
 else:
-    actions = LazyModule(".actions", __package__)
+    actions = LazyModule("...workflows.characters", __package__)
 
 # Longer chains are recognized and loaded all the same; only their later bones have no field.
 CHAIN_FIELDS = 16

@@ -2,7 +2,7 @@
 
 from bpy.types import Context, Object
 
-from ...selection import active_armature, is_generated
+from ...data.selection import active_armature, is_generated
 
 
 def active_character(context: Context) -> Object | None:

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from ...lazy import LazyModule
-from ...operators import GeneratedRigOperator, Operator
+from ...ui.lazy import LazyModule
+from ...ui.operators import GeneratedRigOperator, Operator
 
 if TYPE_CHECKING:
-    from . import estimating, presets
+    from ...workflows import estimating, presets
 else:
-    estimating = LazyModule(".estimating", __package__)
-    presets = LazyModule(".presets", __package__)
+    estimating = LazyModule("...workflows.estimating", __package__)
+    presets = LazyModule("...workflows.presets", __package__)
 
 
 def _kind() -> Any:

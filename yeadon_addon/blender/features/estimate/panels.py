@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 from bpy.types import Context, Menu, UILayout
 
 from ....body.everyday import EVERYDAY
-from ... import keys
-from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message, readable_armature
-from ...selection import active_armature, is_generated
+from ...data import keys
+from ...data.selection import active_armature, is_generated
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel, draw_message, readable_armature
 from ..body.guide_state import guide_of
 from .properties import sliders_of
 
 if TYPE_CHECKING:
-    from ... import storage
-    from . import estimating, presets
+    from ...data import storage
+    from ...workflows import estimating, presets
 else:
-    estimating = LazyModule(".estimating", __package__)
-    presets = LazyModule(".presets", __package__)
-    storage = LazyModule("...storage", __package__)
+    estimating = LazyModule("...workflows.estimating", __package__)
+    presets = LazyModule("...workflows.presets", __package__)
+    storage = LazyModule("...data.storage", __package__)
 
 
 class _PresetMenu(Menu):

@@ -6,15 +6,15 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Object, PropertyGroup
 
 from ....body.everyday import EVERYDAY_INSTRUCTIONS
-from ... import keys
-from ...fields import SEX_ITEMS, bound, length_field
-from ...lazy import LazyModule
-from ...units import as_typed
+from ...data import keys
+from ...data.units import as_typed
+from ...ui.fields import SEX_ITEMS, bound, length_field
+from ...ui.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from . import estimating
+    from ...workflows import estimating
 else:
-    estimating = LazyModule(".estimating", __package__)
+    estimating = LazyModule("...workflows.estimating", __package__)
 
 
 def _everyday(name: str) -> Any:

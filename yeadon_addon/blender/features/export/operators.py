@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from ...lazy import LazyModule
-from ...operators import FigureOperator, chosen_path
-from ...panels import with_labels_beside
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator, chosen_path
+from ...ui.panels import with_labels_beside
 
 if TYPE_CHECKING:
-    from . import exporting
+    from ...workflows import exporting
 else:
-    exporting = LazyModule(".exporting", __package__)
+    exporting = LazyModule("...workflows.exporting", __package__)
 
 
 def _format_items(_operator: Any, _context: Context | None) -> Any:

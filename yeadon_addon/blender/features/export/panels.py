@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, Menu, UILayout
 
-from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message
-from ...selection import active_armature
+from ...data.selection import active_armature
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel, draw_message
 
 if TYPE_CHECKING:
-    from . import exporting
+    from ...workflows import exporting
 else:
-    exporting = LazyModule(".exporting", __package__)
+    exporting = LazyModule("...workflows.exporting", __package__)
 
 
 def _draw_formats(layout: UILayout) -> None:

@@ -2,7 +2,8 @@
 
 import bpy
 
-from . import operators, panels, previews, properties
+from ...data.settings import flight as properties
+from . import operators, panels, previews
 
 CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 PROPERTIES = (

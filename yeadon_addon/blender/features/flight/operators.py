@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Any, cast
 from bpy.props import StringProperty
 from bpy.types import Context, OperatorProperties
 
-from ...jobs import Job, Steps
-from ...lazy import LazyModule
-from ...operators import FigureOperator, Operator, ReportOperator, chosen_path
-from ...selection import active_armature
+from ....steps import Steps
+from ...data.selection import active_armature
+from ...ui.jobs import Job
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator, Operator, ReportOperator, chosen_path
 from . import previews
 
 if TYPE_CHECKING:
     from ....formats import flight_examples
-    from . import actions
+    from ...workflows import flight_actions as actions
 else:
-    actions = LazyModule(".actions", __package__)
+    actions = LazyModule("...workflows.flight_actions", __package__)
     flight_examples = LazyModule("....formats.flight_examples", __package__)
 
 

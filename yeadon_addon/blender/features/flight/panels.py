@@ -4,19 +4,20 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.types import Context, Menu, UILayout
 
-from ...lazy import LazyModule
-from ...panels import FigurePanel, draw_message, draw_row, readable_armature, with_labels_beside
-from ...selection import active_armature
+from ...data.selection import active_armature
+from ...data.settings.flight import fields_of
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel, draw_message, draw_row, readable_armature, with_labels_beside
 from .previews import plan_of
-from .properties import fields_of
 
 if TYPE_CHECKING:
     from ....formats import flight_examples
-    from ...sketching.sketch import Sketch
-    from . import actions, painting
-    from .planning import Plan
+    from ....reports.sketching.sketch import Sketch
+    from ...workflows import flight_actions as actions
+    from ...workflows.flight import Plan
+    from . import painting
 else:
-    actions = LazyModule(".actions", __package__)
+    actions = LazyModule("...workflows.flight_actions", __package__)
     painting = LazyModule(".painting", __package__)
     flight_examples = LazyModule("....formats.flight_examples", __package__)
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from bpy.app.handlers import persistent
 from bpy.types import Action, Depsgraph, Object, Scene
 
-from ...selection import owning_armature
+from ...data.selection import owning_armature
 
 if TYPE_CHECKING:
-    from .planning import Plan
+    from ...workflows.flight import Plan
 
 _PLANS: dict[int, "Plan"] = {}
 

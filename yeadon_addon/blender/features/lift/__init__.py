@@ -2,7 +2,8 @@
 
 import bpy
 
-from . import operators, panels, properties
+from ...data.settings import lift as properties
+from . import operators, panels
 
 CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 PROPERTIES = (

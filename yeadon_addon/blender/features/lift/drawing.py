@@ -7,10 +7,10 @@ from ....body.colors import palette_color
 from ....errors import Severity, YeadonError
 from ....motion.lifting.defaults import LIFTER_NAMES
 from ....reports.lift_strip import FORCE_STYLES
-from ...panels import draw_message, draw_row
-from ...sketching.sketch import Sketch
-from .properties import settings_of
-from .results import parse_result
+from ....reports.sketching.sketch import Sketch
+from ...data.settings.lift import settings_of
+from ...ui.panels import draw_message, draw_row
+from ...workflows.lifting.results import parse_result
 
 
 def draw_peaks(layout: UILayout, context: Context) -> None:

@@ -7,16 +7,18 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 from bpy_extras.io_utils import ImportHelper
 
-from ...jobs import Job, Steps, finish
-from ...lazy import LazyModule
-from ...operators import Operator, chosen_path
-from .properties import has_result, settings_of
+from ....steps import Steps, finish
+from ...data.settings.lift import has_result, settings_of
+from ...ui.jobs import Job
+from ...ui.lazy import LazyModule
+from ...ui.operators import Operator, chosen_path
 
 if TYPE_CHECKING:
-    from . import actions, staging
+    from ...workflows.lifting import objects as staging
+    from ...workflows.lifting import prediction as actions
 else:
-    actions = LazyModule(".actions", __package__)
-    staging = LazyModule(".staging", __package__)
+    actions = LazyModule("...workflows.lifting.prediction", __package__)
+    staging = LazyModule("...workflows.lifting.objects", __package__)
 
 _SUFFIXES = {"HTML": ".html", "CSV": ".csv", "MJCF": ".xml"}
 

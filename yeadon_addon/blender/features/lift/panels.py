@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 from bpy.types import Context, Menu, UILayout
 
 from ....motion.lifting.defaults import LIFTER_NAMES
-from ...lazy import LazyModule
-from ...panels import SidebarPanel
-from .properties import has_result, settings_of
+from ...data.settings.lift import has_result, settings_of
+from ...ui.lazy import LazyModule
+from ...ui.panels import SidebarPanel
 
 if TYPE_CHECKING:
     from ....formats import scenarios
-    from ...sketching.sketch import Sketch
+    from ....reports.sketching.sketch import Sketch
     from . import drawing
 else:
     scenarios = LazyModule("....formats.scenarios", __package__)

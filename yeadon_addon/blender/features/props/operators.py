@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Context, Event, Object
 
-from ...lazy import LazyModule
-from ...operators import FigureOperator, Operator
-from ...selection import active_armature, owning_armature
-from ...units import as_typed
+from ...data.selection import active_armature, owning_armature
+from ...data.units import as_typed
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator, Operator
 from .properties import HEAVIEST, LIGHTEST
 
 if TYPE_CHECKING:

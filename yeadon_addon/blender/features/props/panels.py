@@ -2,9 +2,9 @@
 
 from bpy.types import Context
 
-from ... import keys
-from ...panels import FigurePanel, draw_message
-from ...selection import props_of
+from ...data import keys
+from ...data.selection import props_of
+from ...ui.panels import FigurePanel, draw_message
 from .operators import carrier
 
 

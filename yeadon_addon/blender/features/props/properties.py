@@ -6,9 +6,9 @@ import bpy
 from bpy.props import FloatProperty
 from bpy.types import Object
 
-from ... import keys
-from ...lazy import LazyModule
-from ...units import as_typed, meters_per_unit
+from ...data import keys
+from ...data.units import as_typed, meters_per_unit
+from ...ui.lazy import LazyModule
 
 if TYPE_CHECKING:
     from ...figure import props

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 from bpy.props import BoolProperty, FloatProperty
 from bpy.types import Context
 
-from ...jobs import Job, Steps
-from ...lazy import LazyModule
-from ...operators import FigureOperator
-from ...selection import active_armature, is_ragdoll
+from ....steps import Steps
+from ...data.selection import active_armature, is_ragdoll
+from ...ui.jobs import Job
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator
 
 if TYPE_CHECKING:
-    from . import actions
+    from ...workflows.ragdoll import falls as actions
 else:
-    actions = LazyModule(".actions", __package__)
+    actions = LazyModule("...workflows.ragdoll.falls", __package__)
 
 
 class YEADON_OT_add_ragdoll(Job, FigureOperator):

@@ -2,10 +2,10 @@
 
 from bpy.types import Context
 
-from ... import keys
-from ...panels import FigurePanel, draw_message
-from ...selection import active_armature
-from .timing import starting_frame
+from ...data import keys
+from ...data.selection import active_armature
+from ...ui.panels import FigurePanel, draw_message
+from ...workflows.ragdoll.timing import starting_frame
 
 
 class YEADON_PT_ragdoll(FigurePanel):

@@ -10,10 +10,10 @@ from ....formats.output import write_file
 from ....reports.body_report import body_report
 from ....reports.body_review import BodyReview, review_body
 from ....reports.body_tables import write_tables
-from ... import keys
+from ...data import keys
+from ...data.storage import named_body
+from ...data.units import as_typed
 from ...figure.kinds import figure_of
-from ...storage import named_body
-from ...units import as_typed
 from .properties import settings_of
 
 

@@ -9,11 +9,11 @@ from ....body.body import Body
 from ....body.checks import PAPER_MASS_ERROR, MassComparison
 from ....body.de_leva import compare_with_de_leva
 from ....body.levels import QUANTITIES
+from ....body.naming import bone_name
 from ....body.uncertainty import Influence, Interval, Uncertainty
-from ...naming import bone_name
-from ...panels import draw_message, draw_row, readable_armature, table_column
-from ...storage import stored_definition
-from ...units import shown_unit
+from ...data.storage import stored_definition
+from ...data.units import shown_unit
+from ...ui.panels import draw_message, draw_row, readable_armature, table_column
 from . import intervals
 from .actions import error_model
 from .properties import settings_of

@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 from bpy_extras.io_utils import ExportHelper
 
-from ...lazy import LazyModule
-from ...operators import FigureOperator, chosen_path
+from ...ui.lazy import LazyModule
+from ...ui.operators import FigureOperator, chosen_path
 
 if TYPE_CHECKING:
     from . import actions

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.types import Context
 
-from ...lazy import LazyModule
+from ...ui.lazy import LazyModule
 from . import panels, properties
 
 if TYPE_CHECKING:
-    from ...sketching.sketch import Sketch
+    from ....reports.sketching.sketch import Sketch
     from . import painting
 else:
     painting = LazyModule(".painting", __package__)

@@ -5,14 +5,14 @@ from bpy.types import Context, Object, UILayout
 from ....body.checks import MassComparison
 from ....body.levels import QUANTITIES
 from ....body.marks import measurements_shaping
+from ....body.naming import bone_name
 from ....body.solids import SOLIDS, solid_heights
 from ....errors import Finding, Severity, YeadonError
+from ...data.storage import stored_definition
+from ...data.units import length_text
 from ...figure.kinds import figure_of
-from ...mesh_check import check_meshes
-from ...naming import bone_name
-from ...panels import draw_message, draw_row, readable_armature, table_column
-from ...storage import stored_definition
-from ...units import length_text
+from ...figure.mesh_check import check_meshes
+from ...ui.panels import draw_message, draw_row, readable_armature, table_column
 from ..body.guide_state import chosen_measurement
 from ..body.measurements_panel import draw_field
 from ..body.properties import fields_of

@@ -12,17 +12,23 @@ from ....body.marks import exploded, solid_ends
 from ....body.solids import SOLIDS
 from ....errors import YeadonError
 from ....mechanics.transform import Transform
-from ...figure import Figure
+from ....reports.sketching import colorings
+from ....reports.sketching import inertia as inertia_painting
+from ....reports.sketching.bodies import (
+    placed_segments,
+    sketch_levels,
+    sketch_measurement,
+    sketch_solids,
+)
+from ....reports.sketching.sketch import Paint, Sketch
+from ...data.selection import active_armature
+from ...data.storage import edited_definition
+from ...data.units import length_text
+from ...figure.figure import Figure
 from ...figure.kinds import figure_of
-from ...mesh_check import check_meshes
-from ...selection import active_armature
-from ...sketching import colorings
-from ...sketching.bodies import placed_segments, sketch_levels, sketch_measurement, sketch_solids
-from ...sketching.sketch import Paint, Sketch
-from ...storage import edited_definition
-from ...units import length_text
+from ...figure.mesh_check import check_meshes
 from ..body.guide_state import chosen_measurement
-from . import inertia_painting, references, state
+from . import references, state
 from .properties import NONE, settings_of
 
 _WHITE, _BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)

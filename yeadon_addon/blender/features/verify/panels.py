@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context
 
-from ...lazy import LazyModule
-from ...panels import FigurePanel
+from ...ui.lazy import LazyModule
+from ...ui.panels import FigurePanel
 from .properties import settings_of
 
 if TYPE_CHECKING:

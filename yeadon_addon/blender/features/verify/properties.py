@@ -12,7 +12,7 @@ from bpy.props import (
 from bpy.types import Image, Object, PropertyGroup
 
 from ....body.levels import PARTS
-from ...selection import has_body
+from ...data.selection import has_body
 
 NONE = "NONE"
 _SOLIDS = [

@@ -11,14 +11,14 @@ from ....body.body import Body, build_body
 from ....body.colors import palette_color
 from ....body.solids import SOLID_INDEX
 from ....errors import YeadonError
+from ....geometry.mesh import TriangleMesh
 from ....mechanics.arrays import Array
-from ....mechanics.mesh import TriangleMesh
 from ....mechanics.transform import Transform
-from ...character.meshes import temporary_mesh, triangle_mesh
-from ...figure import Figure
-from ...sketching.bodies import sketch_solids
-from ...sketching.sketch import Photo, Sketch
-from ...storage import stored_definition
+from ....reports.sketching.bodies import sketch_solids
+from ....reports.sketching.sketch import Photo, Sketch
+from ...data.storage import stored_definition
+from ...figure.character.meshes import temporary_mesh, triangle_mesh
+from ...figure.figure import Figure
 from .properties import settings_of
 
 _COLOR = palette_color("orange")

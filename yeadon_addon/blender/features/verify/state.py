@@ -7,8 +7,8 @@ from bpy.types import Context, Object
 from ....body.checks import check_measurements
 from ....body.solids import SOLID_INDEX
 from ....errors import Finding
-from ....formats.definition import parse_definition
-from ... import keys
+from ....formats.saved.definition import parse_definition
+from ...data import keys
 from .properties import settings_of
 
 

@@ -1,0 +1,1 @@
+"""From a figure's animation to a motion, and back."""

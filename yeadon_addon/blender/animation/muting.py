@@ -1,0 +1,52 @@
+"""Switches off what a figure's pose does not depend on, while many frames are sampled."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from bpy.types import FCurve, Object, Scene
+
+from ..data.compat import action_curves
+from ..figure.figure import Figure
+
+
+@contextmanager
+def only_the_pose(figure: Figure, scene: Scene) -> Iterator[None]:
+    """Skinning can cost ten times the pose, and the keys of fingers and face several times."""
+    meshes = _idle_meshes(figure, scene)
+    with ExitStack() as undo:
+        for layer in scene.view_layers:
+            for mesh in meshes.intersection(layer.objects.selected):
+                undo.callback(mesh.select_set, True, view_layer=layer)
+        switches = [(mesh, "hide_viewport") for mesh in meshes]
+        for owner, switch in switches + [(curve, "mute") for curve in _idle_curves(figure)]:
+            setattr(owner, switch, True)
+            undo.callback(setattr, owner, switch, False)
+        yield
+
+
+def _idle_meshes(figure: Figure, scene: Scene) -> set[Object]:
+    """Blender still evaluates any of them that a bone needs."""
+    return {
+        item
+        for item in scene.objects
+        if item.type == "MESH"
+        and item.mode == "OBJECT"
+        and not (item.hide_viewport or item.library or item.rigid_body or item in figure.props)
+    }
+
+
+def _idle_curves(figure: Figure) -> list[FCurve]:
+    """Those of bones that carry no link, if keys and parents alone pose the figure."""
+    armature, animation = figure.armature, figure.armature.animation_data
+    if not animation or not animation.action or animation.action.library:
+        return []
+    bones = armature.pose.bones
+    constraints = [constraint for owner in (armature, *bones) for constraint in owner.constraints]
+    if animation.drivers or figure.props or any(c.type != "LIMIT_ROTATION" for c in constraints):
+        return []
+    carrying = {
+        bone for name in figure.bones for bone in (bones[name], *bones[name].parent_recursive)
+    }
+    idle = {bone.path_from_id() for bone in bones if bone not in carrying}
+    curves = action_curves(animation.action)
+    return [c for c in curves if not c.mute and c.data_path.rpartition(".")[0] in idle]

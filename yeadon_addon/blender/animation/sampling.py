@@ -1,0 +1,45 @@
+"""Samples a figure's evaluated animation, constraints and all."""
+
+from contextlib import nullcontext
+
+import numpy as np
+from bpy.types import Scene
+
+from ...errors import YeadonError
+from ...mechanics.arrays import Array
+from ...mechanics.motion import MAX_FRAMES, Motion
+from ...steps import Steps, finish
+from ..data.units import frame_rate
+from ..figure.figure import Figure
+from .muting import only_the_pose
+from .timeline import keeping_frame
+
+_FEW_FRAMES = 50
+
+
+def sampling_steps(
+    figure: Figure, scene: Scene, first: int, last: int, every: int = 1
+) -> Steps[Motion]:
+    """Frames `first` to `last`, inclusive, with `every` samples to a frame."""
+    snapshots = yield from snapshot_steps(figure, scene, first, last, every)
+    return Motion(figure.frames_from(snapshots), every * frame_rate(scene), first)
+
+
+def snapshot_steps(
+    figure: Figure, scene: Scene, first: int, last: int, every: int = 1
+) -> Steps[Array]:
+    count = every * (last - first) + 1
+    if not 1 <= count <= MAX_FRAMES:
+        raise YeadonError(f"Frames {first} to {last} must be 1 to {MAX_FRAMES:,} frames.")
+    snapshots = np.empty((count, *figure.snapshot().shape))
+    economy = only_the_pose(figure, scene) if count > _FEW_FRAMES else nullcontext()
+    with keeping_frame(scene), economy:
+        for index in range(count):
+            scene.frame_set(first + index // every, subframe=index % every / every)
+            snapshots[index] = figure.snapshot()
+            yield index / count
+    return snapshots
+
+
+def sample_motion(figure: Figure, scene: Scene, first: int, last: int) -> Motion:
+    return finish(sampling_steps(figure, scene, first, last))

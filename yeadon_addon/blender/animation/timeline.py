@@ -1,0 +1,54 @@
+"""When a figure is animated, and visiting other frames."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import ceil, floor
+from typing import Any
+
+from bpy.types import Object, Scene
+
+from ..data.keys import RAGDOLL
+from ..data.units import frame_rate
+from ..figure.figure import Figure
+
+
+def animated_frames(armature: Object, scene: Scene) -> tuple[int, int]:
+    """Those of its action, or the scene's if strips, a ragdoll, a parent or constraints move it."""
+    animation = armature.animation_data
+    if animation is None or animation.action is None or _strips(armature) or armature.get(RAGDOLL):
+        return scene.frame_start, scene.frame_end
+    first, last = animation.action.frame_range[:]
+    return ceil(round(first, 3)), floor(round(last, 3))
+
+
+def first_frame(armature: Object, scene: Scene) -> int:
+    """The file's, at which time is zero."""
+    return min(scene.frame_start, animated_frames(armature, scene)[0])
+
+
+def animation_state(figure: Figure, scene: Scene) -> object:
+    """What a sampled motion rests on, as far as that is cheap to compare."""
+    armature, animation = figure.armature, figure.armature.animation_data
+    return (
+        frame_rate(scene),
+        figure.bones,
+        figure.tree.inertias.mass.round(6).tolist(),
+        animation and animation.action and animation.action.session_uid,
+        [(s.frame_start, s.frame_end, s.action_frame_start, s.scale) for s in _strips(armature)],
+    )
+
+
+@contextmanager
+def keeping_frame(scene: Scene) -> Iterator[None]:
+    """The scene returns to its frame, even after an error or on cancelling."""
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        scene.frame_set(frame, subframe=subframe)
+
+
+def _strips(armature: Object) -> list[Any]:
+    animation = armature.animation_data
+    tracks = animation.nla_tracks if animation and animation.use_nla else ()
+    return [strip for track in tracks if not track.mute for strip in track.strips if not strip.mute]

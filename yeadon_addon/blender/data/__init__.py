@@ -1,0 +1,1 @@
+"""What a .blend file holds for us, and access to Blender's own data."""

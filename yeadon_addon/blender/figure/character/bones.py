@@ -1,0 +1,44 @@
+"""Reads an armature's bones at rest."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ....character.skeleton import Skeleton
+from ....errors import YeadonError
+from ....mechanics.arrays import Array
+from ...data.bulk import read_column, read_matrices
+from ...data.matrices import to_transform
+from ...data.units import meters_per_unit
+
+_UNEVEN_SCALE = 1e-3
+
+
+def bone_unit(armature: Object, scene: Scene) -> float:
+    """The size in meters of one unit of the armature's own space."""
+    axes = np.array(armature.matrix_world)[:3, :3]
+    scales = np.linalg.svd(axes, compute_uv=False)
+    if np.linalg.det(axes) <= 0 or scales[0] - scales[-1] > _UNEVEN_SCALE * scales[0]:
+        raise YeadonError(
+            f"{armature.name} is scaled unevenly, mirrored or flattened, which distorts it as it "
+            "moves. Apply its scale first (Object > Apply > Scale)."
+        )
+    return float(scales.mean()) * meters_per_unit(scene)
+
+
+def world_axes(armature: Object) -> Array:
+    return to_transform(np.array(armature.matrix_world), 1.0).rotation
+
+
+def read_skeleton(armature: Object, unit: float) -> Skeleton:
+    """In the armature's axes, with its own units taken as `unit` meters."""
+    bones: Any = armature.data.bones  # Blender lists each parent before its children
+    numbers = {name: number for number, name in enumerate(bones.keys())}
+    return Skeleton(
+        names=tuple(numbers),
+        parents=tuple(numbers[bone.parent.name] if bone.parent else -1 for bone in bones),
+        frames=to_transform(read_matrices(bones, "matrix_local"), unit),
+        tails=read_column(bones, "tail_local", 3).astype(float) * unit,
+        deform=read_column(bones, "use_deform", dtype=bool).ravel(),
+    )

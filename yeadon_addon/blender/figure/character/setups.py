@@ -1,0 +1,105 @@
+"""The user's choices for a character, which its armature keeps whether or not it has a body."""
+
+from dataclasses import replace
+from typing import Any
+
+from bpy.types import Context, Object, Scene
+
+from ....character.mapping import BoneMapping, check_mapping
+from ....character.recognition import recognize
+from ....character.sizing import Character
+from ....character.skeleton import Skeleton
+from ....character.skin import Skin
+from ....errors import Finding, Severity, YeadonError, has_errors, suggestion
+from ....formats.saved.attachment import Setup, parse_setup, setup_text
+from ...data import keys
+from ...data.modes import object_mode
+from .bones import bone_unit, read_skeleton, world_axes
+from .meshes import character_meshes, likely_extras, part_names, read_skin
+
+
+def stored_setup(armature: Object) -> Setup | None:
+    if not armature.get(keys.SETUP):
+        return None
+    return with_renamed_bones(armature, parse_setup(str(armature[keys.SETUP])))
+
+
+def with_renamed_bones(armature: Object, setup: Setup) -> Setup:
+    bones: Any = armature.data.bones
+    if all(name in bones for names in setup.mapping.bones.values() for name in names):
+        return setup
+    tags = {bone.get(keys.MAPPED_AS): bone.name for bone in bones}
+    present = {
+        role: tuple(name if name in bones else tags.get(name, name) for name in names)
+        for role, names in setup.mapping.bones.items()
+    }
+    return replace(setup, mapping=BoneMapping(present))
+
+
+def store_setup(armature: Object, setup: Setup) -> None:
+    armature[keys.SETUP] = setup_text(setup)
+
+
+def measured_meshes(armature: Object, scene: Scene) -> list[Object]:
+    """The skinned meshes of a character that are not left out."""
+    setup = stored_setup(armature)
+    return [
+        mesh
+        for mesh in character_meshes(armature, scene)
+        if setup and mesh.name not in setup.left_out and mesh.find_armature() == armature
+    ]
+
+
+def propose_setup(context: Context, armature: Object) -> tuple[Setup, list[Finding]]:
+    """By recognizing the skeleton. If that fails, the findings hold errors that say why."""
+    extras = likely_extras(armature, context.scene)
+    skeleton, skin = _read(context, armature, extras)
+    skinned = skin.skinned_bones if skin else set()
+    mapping, findings = recognize(skeleton.turned(world_axes(armature)), skinned)
+    return Setup(mapping, extras), findings
+
+
+def usable_setup(context: Context, armature: Object) -> tuple[Setup, list[Finding]]:
+    """The stored one, or else the proposed one."""
+    if setup := stored_setup(armature):
+        return setup, []
+    setup, findings = propose_setup(context, armature)
+    if has_errors(findings):
+        raise YeadonError(
+            f"{armature.name} was not recognized as a humanoid. If it is one, map its bones in the "
+            "Character panel, or with --mapping.",
+            findings,
+        )
+    return setup, findings
+
+
+def check_parts(context: Context, armature: Object, names: list[str]) -> None:
+    known = part_names(character_meshes(armature, context.scene))
+    for name in names:
+        if name not in known:
+            raise YeadonError(
+                f"{armature.name} has no mesh, material or vertex group named {name!r} to leave "
+                f"out.{suggestion(name, known)}"
+            )
+
+
+def read_character(
+    context: Context, armature: Object, setup: Setup
+) -> tuple[Character, list[Finding]]:
+    """At its size in the scene, with the remarks on its setup."""
+    skeleton, skin = _read(context, armature, setup.left_out)
+    findings = check_mapping(skeleton, setup.mapping)
+    if setup.left_out:
+        message = f"Left out of the measurements: {', '.join(setup.left_out)}."
+        findings.append(Finding(Severity.NOTE, message))
+    return Character(skeleton, setup.mapping, skin), findings
+
+
+def _read(
+    context: Context, armature: Object, left_out: tuple[str, ...]
+) -> tuple[Skeleton, Skin | None]:
+    with object_mode(context):
+        context.view_layer.update()
+        unit = bone_unit(armature, context.scene)
+        skeleton = read_skeleton(armature, unit)
+        return skeleton, read_skin(context, armature, skeleton, unit, left_out)

@@ -1,0 +1,87 @@
+"""A figure: an armature with a body, generated or attached. Features read nothing else."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from bpy.types import Object
+
+from ...body.body import Body
+from ...body.subject import Anatomy
+from ...mechanics import kinematics
+from ...mechanics.arrays import Array, IntArray
+from ...mechanics.inertia import MassProperties
+from ...mechanics.transform import Transform, joined_frames
+from ...mechanics.tree import Tree
+from ..data import keys
+from ..data.bulk import read_matrices
+from ..data.matrices import to_transform
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A view of an armature, good until the next undo or edit. Results are in meters.
+
+    Link i rides on `bones[i]`, at `links_in_bones[i]` from its head; each of the 40 solids rides
+    on its link in `solid_links`, at `solids_in_links`. The links after the bones' are the
+    objects in `props`. Poses are read as last evaluated.
+    """
+
+    armature: Object
+    body: Body
+    anatomy: Anatomy
+    bones: tuple[str, ...]
+    links_in_bones: Transform
+    solid_links: IntArray
+    solids_in_links: Transform
+    meters_per_unit: float
+    props: tuple[Object, ...] = ()
+
+    @property
+    def tree(self) -> Tree:
+        return self.anatomy.tree
+
+    def snapshot(self) -> Array:
+        """The raw state of the present frame: cheap to take, and turned into frames later."""
+        poses = read_matrices(self.armature.pose.bones, "matrix")
+        bones = np.array(self.armature.matrix_world) @ poses
+        return np.concatenate([bones, list(map(prop_matrix, self.props))]) if self.props else bones
+
+    def frames_from(self, snapshots: Array) -> Transform:
+        """The links' frames (..., links) in the world, from one snapshot or a stack of them."""
+        numbers = dict(zip(self.armature.pose.bones.keys(), count()))
+        order = [numbers[name] for name in self.bones]
+        bones = to_transform(snapshots[..., order, :, :], self.meters_per_unit)
+        links = bones @ self.links_in_bones
+        if not self.props:
+            return links
+        props = prop_frames(snapshots[..., -len(self.props) :, :, :], self.meters_per_unit)
+        return joined_frames([links, props], axis=-1)
+
+    def link_frames(self) -> Transform:
+        return self.frames_from(self.snapshot())
+
+    def solid_frames(self) -> Transform:
+        return self.link_frames()[self.solid_links] @ self.solids_in_links
+
+    def mass_properties(self) -> MassProperties:
+        """The whole figure, in the world."""
+        return kinematics.composite(self.tree, self.link_frames())
+
+
+def prop_matrix(prop: Object) -> Array:
+    """In the world. A skinned prop's object stands still, so its bone's movement is added."""
+    armature = prop.find_armature()
+    bone = armature.pose.bones.get(prop.get(keys.PROP_BONE, "")) if armature else None
+    if bone is None:
+        return np.array(prop.matrix_world)
+    world = armature.matrix_world
+    movement = world @ bone.matrix @ (world @ bone.bone.matrix_local).inverted_safe()
+    return np.array(movement @ prop.matrix_world)
+
+
+def prop_frames(matrices: Array, meters_per_unit: float) -> Transform:
+    """Right-handed even for a mirrored object, such as the second of two skis."""
+    frames = to_transform(matrices, meters_per_unit)
+    handedness = np.where(np.linalg.det(frames.rotation) < 0, -1.0, 1.0)
+    return Transform(frames.rotation * handedness[..., None, None], frames.translation)

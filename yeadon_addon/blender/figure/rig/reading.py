@@ -1,0 +1,68 @@
+"""Reads a generated rig back, and refuses one that no longer is its body."""
+
+from functools import lru_cache
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ....body.body import Body
+from ....body.naming import bone_name
+from ....body.solids import SOLID_INDEX
+from ....body.subject import anatomy_of
+from ....errors import YeadonError
+from ...data.storage import stored_definition
+from ...data.units import meters_per_unit
+from ..figure import Figure
+from ..solids import solid_objects
+from .bones import bones_in_segments, bones_match, segment_bones
+
+_TOLERANCE = 1e-4
+_anatomy_of = lru_cache(maxsize=256)(anatomy_of)
+
+
+def figure(armature: Object, scene: Scene) -> Figure:
+    body = stored_definition(armature).body
+    unit = meters_per_unit(scene)
+    _check_scale(armature)
+    names = segment_bones(armature)
+    _check_bones(armature, names, body, unit)
+    return Figure(
+        armature=armature,
+        body=body,
+        anatomy=_anatomy_of(body),
+        bones=tuple(names[segment] for segment in body.tree.names),
+        links_in_bones=bones_in_segments(body.options.segments).inverse(),
+        solid_links=body.solid_segments,
+        solids_in_links=body.solid_placements,
+        meters_per_unit=unit,
+    )
+
+
+def missing_solids(armature: Object) -> list[str]:
+    present = solid_objects(armature)
+    return [name for name in SOLID_INDEX if name not in present]
+
+
+def is_scaled(armature: Object) -> bool:
+    """Its own scale counts even before the scene is evaluated; a parent's shows in the world."""
+    scales = np.array([armature.scale, armature.matrix_world.to_scale()])
+    return bool(np.abs(scales[1 if armature.parent else 0] - 1).max() > _TOLERANCE)
+
+
+def _check_scale(armature: Object) -> None:
+    if is_scaled(armature):
+        raise YeadonError(
+            f"{armature.name} is scaled, but its mass properties are those of the measured body. "
+            "Clear its scale, or use Apply Scale to Body to resize the measurements."
+        )
+
+
+def _check_bones(armature: Object, names: dict[str, str], body: Body, unit: float) -> None:
+    missing = [bone_name(segment) for segment in body.segments if segment.name not in names]
+    if missing:
+        raise YeadonError(f"{armature.name} has lost bones: {', '.join(missing)}. Use Rebuild.")
+    if not bones_match(armature, names, body, unit, _TOLERANCE):
+        raise YeadonError(
+            f"The bones of {armature.name} no longer match its measurements: they were edited, a "
+            "scale was applied, or the scene's unit scale has changed. Use Rebuild."
+        )

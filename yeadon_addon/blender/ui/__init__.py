@@ -1,0 +1,1 @@
+"""What all operators, panels and overlays share."""

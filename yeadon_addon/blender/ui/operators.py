@@ -1,0 +1,97 @@
+"""What all our operators share: errors become reports, and a greyed-out button says why."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event, Object
+
+from ...errors import Finding, Severity, YeadonError
+from ..data.selection import active_armature, is_generated
+
+
+class Operator(bpy.types.Operator):
+    """Subclasses implement `run`, and `unavailable` if they cannot always run."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def unavailable(cls, context: Context) -> str | None:
+        return None
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        reason = cls.unavailable(context)
+        if reason is not None:
+            cls.poll_message_set(reason)
+        return reason is None
+
+    def run(self, context: Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> set[Any]:
+        try:
+            self.run(context)
+        except YeadonError as error:
+            return self.refuse(error)
+        return {"FINISHED"}
+
+    def browse(self, context: Context) -> set[Any]:
+        """For `invoke`: opens the file browser, which then runs the operator."""
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def refuse(self, error: YeadonError) -> set[Any]:
+        self.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
+
+    def report_findings(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self.report({"INFO" if finding.severity is Severity.NOTE else "WARNING"}, str(finding))
+
+
+def chosen_path(operator: Any) -> str:
+    """Of an operator with a file browser, where Blender's "//" means the .blend file's folder."""
+    return bpy.path.abspath(operator.filepath)
+
+
+class FigureOperator(Operator):
+    """For operators on the active armature's body."""
+
+    @classmethod
+    def unavailable(cls, context: Context) -> str | None:
+        return None if active_armature(context) else "Select a rig that has a Yeadon body"
+
+    def armature(self, context: Context) -> Object:
+        armature = active_armature(context)
+        assert armature is not None  # by `poll`
+        return armature
+
+
+class GeneratedRigOperator(FigureOperator):
+    @classmethod
+    def unavailable(cls, context: Context) -> str | None:
+        armature = active_armature(context)
+        return None if armature and is_generated(armature) else "Select a generated Yeadon rig"
+
+
+class ReportOperator(FigureOperator):
+    """Asks where to save a page or a table. `file_title` ends the name that it offers."""
+
+    file_title = "report"
+
+    filepath: StringProperty(
+        name="File", description="A name that ends in .html or .csv", subtype="FILE_PATH"
+    )
+    filter_glob: StringProperty(
+        description="The files that the browser lists", default="*.html;*.csv", options={"HIDDEN"}
+    )
+    check_existing: BoolProperty(
+        description="Warn before overwriting a file", default=True, options={"HIDDEN"}
+    )
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        name = bpy.path.clean_name(self.armature(context).name)
+        self.filepath = self.filepath or f"{name}_{self.file_title}.html"
+        return self.browse(context)

@@ -1,0 +1,54 @@
+"""Viewport overlays. They are drawn, not made of objects, so they stay out of renders and exports.
+
+A feature's painter puts shapes on a `Sketch`, which is plain data and needs no GPU to test.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, TypeAlias, cast
+
+import bpy
+from bpy.types import Context, SpaceView3D
+
+from ..data.selection import active_armature
+from .lazy import LazyModule
+
+if TYPE_CHECKING:
+    from ...reports.sketching.sketch import Sketch
+    from . import viewport
+else:
+    viewport = LazyModule(".viewport", __package__)
+
+Painter: TypeAlias = Callable[[Context, "Sketch"], None]
+PAINTERS: list[Painter] = []
+# These need no active figure. Each comes with a test, which spares loading NumPy for nothing.
+SCENE_PAINTERS: list[tuple[Callable[[Context], bool], Painter]] = []
+_unfinished: "list[Sketch]" = []
+
+
+def start(undo: ExitStack) -> None:
+    # Blender draws its gizmos between the two stages, so that surfaces never cover those.
+    for stage, draw in ("POST_VIEW", _draw_surfaces), ("POST_PIXEL", _draw_marks):
+        handle = SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
+        undo.callback(SpaceView3D.draw_handler_remove, handle, "WINDOW")
+
+
+def wanted_painters(context: Context) -> list[Painter]:
+    """Only the active figure is painted, so that other rigs in the scene cost nothing."""
+    of_figure = PAINTERS if active_armature(context) else []
+    return [*of_figure, *(paint for wanted, paint in SCENE_PAINTERS if wanted(context))]
+
+
+def _draw_surfaces() -> None:
+    _unfinished.clear()
+    context = bpy.context
+    view = cast(SpaceView3D, context.space_data)
+    if view.overlay.show_overlays and (painters := wanted_painters(context)):
+        sketch = viewport.painted(context, painters)
+        viewport.draw_surfaces(sketch, viewport.view_of(context))
+        _unfinished.append(sketch)
+
+
+def _draw_marks() -> None:
+    if _unfinished:
+        viewport.draw_marks(_unfinished.pop(), viewport.view_of(bpy.context))

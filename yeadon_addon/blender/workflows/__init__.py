@@ -1,0 +1,1 @@
+"""What a button and a command both do."""

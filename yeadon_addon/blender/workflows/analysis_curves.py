@@ -1,0 +1,100 @@
+"""Puts an analysis in the Graph Editor, on an empty, so that the rig's action stays as it is."""
+
+import bpy
+import numpy as np
+from bpy.types import Action, Context, FCurve, Object
+
+from ...formats.motions.analysis_table import analysis_columns
+from ...mechanics.arrays import Array, IntArray
+from ...motion.analysis import Analysis
+from ..animation.curves import write_keys
+from ..data import compat
+from ..data.settings.analysis import fields_of
+
+# By how a column's name begins or ends. Only the first group is visible at first.
+_GROUPS = {
+    "Ground Force": ("grf_",),
+    "Balance": ("zmp_", "balance_margin", "free_moment"),
+    "Center of Mass": ("com_", "velocity_", "acceleration_"),
+    "Momentum": ("h_", "p_"),
+    "Inertia": ("ix", "iy", "iz"),
+    "Energy": ("_energy",),
+    "Contacts": ("_contact",),
+    "Joint Torques": ("_torque",),
+    "Joint Powers": ("_power",),
+    "Joint Loads": ("_load",),
+}
+_EDITORS = "GRAPH_EDITOR", "DOPESHEET_EDITOR"
+
+
+def write_curves(context: Context, armature: Object, analysis: Analysis) -> None:
+    """A custom property for each column of the CSV, joined by a line where it is undefined."""
+    holder = _holder(context, armature)
+    holder.name = f"{armature.name} Analysis"
+    previous = _action_of(holder)
+    hidden = {c.data_path: c.hide for c in compat.action_curves(previous)} if previous else {}
+    if previous is not None and previous.users == 1:
+        bpy.data.actions.remove(previous)
+    action = bpy.data.actions.new(holder.name)
+    columns = analysis_columns(analysis)
+    for number, (group, marks) in enumerate(_GROUPS.items()):
+        for name in (name for name in columns if name.startswith(marks) or name.endswith(marks)):
+            holder[name] = 0.0
+            curve = compat.new_curve(action, f'["{name}"]', group=group)
+            curve.hide = hidden.get(curve.data_path, number > 0)
+            _sample(curve, analysis.motion.frame_numbers, columns[name])
+    compat.assign_action(holder, action)
+
+
+def show_curves(context: Context, armature: Object) -> bool:
+    """Selects their empty. False if the screen has no editor that can show them."""
+    holder = fields_of(armature).curves
+    holder.hide_set(False)
+    holder.select_set(True)
+    areas = [a for kind in _EDITORS for a in context.screen.areas if a.type == kind]
+    if areas and not bpy.app.background:
+        areas[0].ui_type = "FCURVES"
+        region = next(region for region in areas[0].regions if region.type == "WINDOW")
+        with context.temp_override(area=areas[0], region=region):
+            bpy.ops.graph.view_all()
+    return bool(areas)
+
+
+def remove_curves(armature: Object) -> None:
+    if (holder := _own_holder(armature)) is not None:
+        action = _action_of(holder)
+        bpy.data.objects.remove(holder)
+        if action is not None and not action.users:
+            bpy.data.actions.remove(action)
+
+
+def _sample(curve: FCurve, frames: IntArray, values: Array) -> None:
+    """Samples are drawn as a plain line, where keys would bury it in dots."""
+    defined = np.isfinite(values)
+    if defined.any():
+        write_keys(curve, frames[defined], values[defined])
+        curve.convert_to_samples(int(frames[0]), int(frames[-1]) + 1)
+
+
+def _holder(context: Context, armature: Object) -> Object:
+    holder = _own_holder(armature)
+    if holder is None:
+        holder = fields_of(armature).curves = bpy.data.objects.new("Analysis", None)
+        holder.empty_display_size = 0.01
+        holder.hide_render = True
+    if holder.name not in context.scene.objects:
+        context.scene.collection.objects.link(holder)
+    return holder
+
+
+def _own_holder(armature: Object) -> Object | None:
+    """A duplicated rig begins with its original's."""
+    holder = fields_of(armature).curves
+    # Merely reading an object's settings would create them on it.
+    analyzed = [other for other in bpy.data.objects if other.is_property_set("yeadon_analysis")]
+    sharers = sum(fields_of(other).curves == holder for other in analyzed)
+    return None if holder is None or holder.library or sharers > 1 else holder
+
+
+def _action_of(holder: Object) -> Action | None:
+    return holder.animation_data.action if holder.animation_data else None

@@ -1,0 +1,169 @@
+"""What the character panel's buttons and fields do."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from bpy.types import Context, Object
+
+from ...body.measurements import Sex
+from ...character.mapping import BoneMapping, mapping_findings
+from ...character.sizing import Person
+from ...errors import Finding, Severity, YeadonError
+from ...formats.mappings import read_mapping, write_mapping
+from ...formats.saved.attachment import Setup
+from ...formats.sources import load_body
+from ...steps import Steps
+from ..animation.timeline import animated_frames
+from ..data import keys, results
+from ..data.followers import tagged_children
+from ..data.selection import has_body, select_only
+from ..data.storage import stored_definition
+from ..features.flight import previews
+from ..figure.character import attaching, setups
+from ..figure.character.attaching import Measured, measure_character
+from ..figure.character.bones import read_skeleton
+from ..figure.character.meshes import character_meshes, likely_extras, part_names
+from ..figure.character.reading import stored_attachment
+from ..figure.character.rings import shape_rings, with_moved_rings
+from ..figure.kinds import figure_of
+from .analysis_curves import remove_curves
+from .transfer import transfer_steps
+
+
+def person_of(sex: Sex | None, stature: float | None, mass: float | None, source: str) -> Person:
+    return Person(sex, stature, mass, load_body(source).measurements if source else None)
+
+
+def attach(
+    context: Context, armature: Object, person: Person, scale: float | None
+) -> list[Finding]:
+    attaching.check_attachable(armature)
+    setup, findings = setups.usable_setup(context, armature)
+    if has_body(armature) and person.body is None:
+        before = stored_definition(armature).measurements
+        person = replace(person, sex=person.sex or before.sex, mass=person.mass or before.mass)
+    setup = with_moved_rings(context, armature, setup)
+    findings += attaching.attach(
+        context, armature, measure_character(context, armature, setup, person, scale)
+    )
+    body = stored_definition(armature).body
+    summary = f"{armature.name} has a body of {body.mass:.1f} kg and {body.stature:.2f} m."
+    return [Finding(Severity.NOTE, summary), *findings]
+
+
+def detach(context: Context, armature: Object) -> None:
+    _keep_active(context, armature)
+    attaching.detach(context, armature)
+    remove_curves(armature)
+    results.forget(armature)
+    previews.discard(armature)
+    for settings in "yeadon_analysis", "yeadon_flight":
+        armature.property_unset(settings)
+
+
+def recognize(context: Context, armature: Object) -> list[Finding]:
+    """What is found is kept even if it is incomplete, for the user to finish."""
+    proposed, findings = setups.propose_setup(context, armature)
+    _store_mapping(context, armature, proposed.mapping)
+    return findings
+
+
+def load_mapping(context: Context, armature: Object, path: str) -> list[Finding]:
+    mapping = read_mapping(path)
+    _store_mapping(context, armature, mapping)
+    return mapping_findings(read_skeleton(armature, 1.0), mapping)
+
+
+def save_mapping(context: Context, armature: Object, path: str) -> Path:
+    return write_mapping(path, _setup(context, armature).mapping)
+
+
+def mapped_bone(armature: Object, role: str, position: int) -> str:
+    with suppress(YeadonError, IndexError):
+        if setup := setups.stored_setup(armature):
+            return setup.mapping.bones.get(role, ())[position]
+    return ""
+
+
+def map_bone(armature: Object, role: str, position: int, name: str) -> None:
+    """An empty name removes the bone, and the later ones of a chain move up."""
+    setup = setups.stored_setup(armature) or Setup(BoneMapping({}))
+    names = list(setup.mapping.bones.get(role, ()))
+    names[position : position + 1] = [name] if name else []
+    mapping = BoneMapping({**setup.mapping.bones, role: tuple(names)})
+    setups.store_setup(armature, replace(setup, mapping=mapping))
+
+
+def parts(context: Context, armature: Object) -> list[str]:
+    return part_names(character_meshes(armature, context.scene))
+
+
+def leave_out(context: Context, armature: Object, part: str, left_out: bool) -> None:
+    if left_out:
+        setups.check_parts(context, armature, [part])
+    setup = _setup(context, armature)
+    names = [name for name in setup.left_out if name != part] + [part] * left_out
+    setups.store_setup(armature, replace(setup, left_out=tuple(names)))
+
+
+def show_solids(context: Context, armature: Object, shown: bool) -> None:
+    _keep_active(context, armature)
+    attaching.show_solids(context, armature, shown)
+
+
+def show_rings(context: Context, armature: Object, shown: bool) -> None:
+    if shown:
+        sizing = _measure_again(context, armature, stored_attachment(armature).setup).sizing
+        shape_rings(context, armature, sizing)
+    else:
+        _keep_active(context, armature)
+        attaching.remove_followers(armature, keys.RING)
+
+
+def measure_rings(context: Context, armature: Object, reset: bool) -> list[Finding]:
+    """Values that the moves do not affect stay, since the user may have typed them."""
+    attached = stored_attachment(armature).setup
+    moved = replace(attached, shifts={}) if reset else with_moved_rings(context, armature, attached)
+    old = _measure_again(context, armature, attached).sizing.survey.measurements
+    measured = _measure_again(context, armature, moved)
+    new = measured.sizing.survey.measurements
+    changed = {name: value for name, value in new.values.items() if value != old.values[name]}
+    merged = stored_definition(armature).measurements.with_values(changed)
+    spreads = {name: spread for name, spread in new.estimated.items() if name in changed}
+    merged = replace(merged, estimated={**merged.estimated, **spreads})
+    edited = setups.stored_setup(armature) or attached
+    attaching.attach(context, armature, measured.with_measurements(merged))
+    setups.store_setup(armature, replace(edited, shifts=moved.shifts))
+    summary = f"Changed: {', '.join(changed)}." if changed else "No measurement has changed."
+    return [Finding(Severity.NOTE, summary), *measured.sizing.survey.findings]
+
+
+def transfer(context: Context, armature: Object) -> Steps[Finding]:
+    return transfer_steps(context, armature, *animated_frames(armature, context.scene))
+
+
+def _measure_again(context: Context, armature: Object, setup: Setup) -> Measured:
+    figure = figure_of(armature, context.scene)
+    person = Person(figure.body.measurements.sex)
+    measured = measure_character(context, armature, setup, person, scale=1.0)
+    if not measured.sizing.survey.rings:
+        raise YeadonError(f"{armature.name} has no mesh to measure, so it has no rings.")
+    return measured
+
+
+def _setup(context: Context, armature: Object) -> Setup:
+    return setups.stored_setup(armature) or setups.propose_setup(context, armature)[0]
+
+
+def _store_mapping(context: Context, armature: Object, mapping: BoneMapping) -> None:
+    attaching.check_attachable(armature)
+    setup = setups.stored_setup(armature) or Setup(mapping, likely_extras(armature, context.scene))
+    setups.store_setup(armature, replace(setup, mapping=mapping))
+
+
+def _keep_active(context: Context, armature: Object) -> None:
+    """If the active object is one that may be removed, the panel would go with it."""
+    ours = (tagged_children(armature, key).values() for key in (keys.SOLID, keys.RING))
+    if any(context.view_layer.objects.active in followers for followers in ours):
+        select_only(context, armature)

@@ -1,0 +1,41 @@
+"""What the import operator does and offers."""
+
+from pathlib import Path
+
+from bpy.types import Context
+
+from ...errors import Finding, Severity, YeadonError
+from ...formats.models.table import FORMATS
+from ...formats.motions.trajectories import read_trajectory
+from ...formats.text import one_line
+from ...mechanics.motion import Motion
+from ...motion.ik.retargeting import links_on_segments, segment_frames
+from ..animation.playing import check_posable, play_motion
+from ..data.selection import is_ragdoll
+from ..data.units import frame_rate
+from ..figure.kinds import active_figure
+
+_AUTO = "AUTO"
+# A constant, since Blender does not keep the strings of a computed list alive.
+FORMAT_ITEMS = [
+    (_AUTO, "Automatic", "By the file's columns and name"),
+    *((name.upper(), row.label, f"From {row.used_by}") for name, row in FORMATS.items()),
+]
+
+
+def import_motion(context: Context, path: str, key: str) -> list[Finding]:
+    """As a new action from the scene's first frame, at the scene's rate."""
+    scene, figure = context.scene, active_figure(context)
+    check_posable(figure)
+    if is_ragdoll(figure.armature):
+        raise YeadonError(f"{figure.armature.name} is a ragdoll: bake or remove that first.")
+    rate, pelvis = frame_rate(scene), segment_frames(figure, figure.link_frames())[0]
+    trajectory = read_trajectory(path, figure.body, rate, None if key == _AUTO else key, pelvis)
+    motion = Motion(links_on_segments(figure, trajectory.segments), rate, scene.frame_start)
+    action, warnings = play_motion(context, figure, motion, one_line(Path(path).stem))
+    scene.frame_end = max(scene.frame_end, motion.last_frame)
+    summary = (
+        f"Made the action {action.name}, frames {motion.first_frame} to {motion.last_frame}, "
+        f"from a trajectory read as {trajectory.format.label}."
+    )
+    return [*trajectory.findings, *warnings, Finding(Severity.NOTE, summary)]

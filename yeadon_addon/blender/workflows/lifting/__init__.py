@@ -1,0 +1,1 @@
+"""A lift in the scene: its objects, its task, and its predicted animation."""

@@ -1,0 +1,84 @@
+"""Predicts the panel's task, bakes the lift, and exports it."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Action, Context, Object
+
+from ....errors import Finding, Severity
+from ....mechanics.motion import Motion
+from ....mechanics.transform import Transform
+from ....motion.lifting.lift import Lift
+from ....motion.lifting.prediction import prediction_steps
+from ....reports.lift_report import write_lift
+from ....steps import Steps
+from ...animation.curves import bake_motion, use_action, write_curves, write_rotations
+from ...data.matrices import to_transform
+from ...data.settings.lift import settings_of
+from ...data.units import frame_rate, meters_per_unit
+from ...figure.rig.limits import CONSTRAINT_NAME
+from .results import parse_result, result_text
+from .task import Task, read_task, scenario_from
+
+
+def predicting(context: Context) -> Steps[list[Finding]]:
+    """The lift starts on the scene's first frame. Without a solution, nothing changes."""
+    scene, present = context.scene, context.scene.frame_current
+    try:
+        if present != scene.frame_start:
+            scene.frame_set(scene.frame_start)
+        task = read_task(context)
+        lift = yield from prediction_steps(scenario_from(task.record))
+    except BaseException:
+        if present != scene.frame_current:
+            scene.frame_set(present)
+        raise
+    return bake_lift(context, task, lift)
+
+
+def bake_lift(context: Context, task: Task, lift: Lift) -> list[Finding]:
+    scene, settings = context.scene, settings_of(context.scene)
+    rate, first = frame_rate(scene), scene.frame_start
+    samples, findings = lift.sampled(rate), []
+    for figure, lifter in zip(task.figures, samples.lifters, strict=True):
+        motion = Motion(task.plane @ lifter.link_frames(), rate, first)
+        bake_motion(figure, motion, f"{figure.armature.name} Lift")
+        findings += _free_joints(figure.armature)
+    box = Motion(task.plane @ samples.box_frames, rate, first)
+    settings.result_action = _bake_box(task, box, meters_per_unit(scene))
+    settings.result = result_text(task, lift, samples, first)
+    scene.frame_end = max(scene.frame_end, box.last_frame)
+    scene.frame_set(first)
+    return findings
+
+
+def exporting(context: Context, path: str) -> Steps[Path]:
+    """The lift as it was predicted, whatever has been changed since."""
+    record = parse_result(settings_of(context.scene).result).record
+    return write_lift((yield from prediction_steps(scenario_from(record))), path)
+
+
+def _bake_box(task: Task, motion: Motion, unit: float) -> Action:
+    box = task.box
+    moves = motion.links @ task.box_frame.inverse()
+    origin = to_transform(np.array(box.matrix_world), unit).translation
+    # Not the matrix's own axes, which a negative scale would mirror.
+    axes = np.array(box.matrix_world.to_3x3()) / np.array(box.scale)
+    poses = moves @ Transform(axes, origin)
+    action = bpy.data.actions.new(f"{box.name} Lift")
+    write_curves(action, box, "location", motion.frame_numbers, poses.translation / unit)
+    write_rotations(action, box, motion.frame_numbers, poses.rotation)
+    use_action(box, action)
+    return action
+
+
+def _free_joints(rig: Object) -> list[Finding]:
+    """Clinical ranges would stop the ankles in a squat, and pull the feet off the floor."""
+    found: list[Any] = [bone.constraints.get(CONSTRAINT_NAME) for bone in rig.pose.bones]
+    enabled = [constraint for constraint in found if constraint and constraint.enabled]
+    for constraint in enabled:
+        constraint.enabled = False
+    message = f"The joint limits of {rig.name} are muted, since a squat goes beyond them."
+    return [Finding(Severity.WARNING, message)] if enabled else []

@@ -1,0 +1,93 @@
+"""What the ragdoll's buttons do."""
+
+from contextlib import ExitStack
+
+from bpy.types import Context, Object, Scene
+
+from ....errors import Finding, Severity, YeadonError
+from ....steps import Steps, finish
+from ...animation.playing import check_posable, play_motion
+from ...animation.sampling import sampling_steps
+from ...data.selection import is_ragdoll
+from ...data.units import length_text
+from ...figure.figure import Figure
+from ...figure.kinds import active_figure
+from . import harness, world
+from .parts import Parts, is_whole, remove_parts
+from .planning import plan_ragdoll
+from .timing import LEAD_IN, starting_frame
+
+_NOTICEABLE_DEPTH = 0.005  # m
+
+
+def add_steps(context: Context, use_floor: bool, damping: float) -> Steps[list[Finding]]:
+    """Cancelling removes the ragdoll again."""
+    scene, figure = context.scene, active_figure(context)
+    armature, present, start = figure.armature, scene.frame_current, starting_frame(scene)
+    _check(figure, scene, start)
+    with ExitStack() as restore, ExitStack() as undo:
+        if start != present or scene.frame_subframe:
+            restore.callback(scene.frame_set, present)
+            scene.frame_set(start)
+        poses, plan = figure.snapshot(), plan_ragdoll(figure, scene, damping)
+        harness.mark(armature, start)
+        undo.callback(remove, context, armature)
+        world.borrow(scene, start - LEAD_IN)
+        parts = Parts(figure, scene)
+        harness.tie(figure, plan, parts, parts.add_bodies(plan), poses)
+        parts.hide()
+        if use_floor:
+            parts.add_floor(plan)
+        yield from world.simulation_steps(scene)
+        undo.pop_all()
+    text = f"{armature.name} is a ragdoll from frame {start}"
+    text += "." if start == present else f", as Blender needs {LEAD_IN} frames before it."
+    if use_floor and plan.floor < -_NOTICEABLE_DEPTH:
+        text += f" Its floor is at {length_text(scene, plan.floor)}, beneath the body."
+    return [Finding(Severity.NOTE, text)]
+
+
+def _check(figure: Figure, scene: Scene, start: int) -> None:
+    check_posable(figure)
+    world.check_not_baked(scene)
+    if figure.armature.mode == "EDIT":
+        raise YeadonError(f"{figure.armature.name} has no pose in Edit Mode: leave that first.")
+    if start >= scene.frame_end:
+        raise YeadonError(
+            f"The scene ends at frame {scene.frame_end}, which leaves no time to fall from frame "
+            f"{start}. Raise its End."
+        )
+
+
+def simulation_steps(scene: Scene, armature: Object) -> Steps[None]:
+    if scene.rigidbody_world is None or not is_whole(armature):
+        raise YeadonError(
+            f"The ragdoll of {armature.name} has lost its rigid bodies. Remove it and add it again."
+        )
+    yield from world.simulation_steps(scene)
+
+
+def bake_steps(context: Context) -> Steps[list[Finding]]:
+    """The scene's frames, so the animation that leads to the fall is part of the new action."""
+    scene, figure = context.scene, active_figure(context)
+    armature = figure.armature
+    yield from simulation_steps(scene, armature)
+    motion = yield from sampling_steps(figure, scene, scene.frame_start, scene.frame_end)
+    remove(context, armature)
+    previous = armature.animation_data.action if armature.animation_data else None
+    action, warnings = play_motion(context, figure, motion, f"{armature.name} ragdoll", previous)
+    summary = f"Made the action {action.name}, frames {motion.first_frame} to {motion.last_frame}."
+    return [*warnings, Finding(Severity.NOTE, summary)]
+
+
+def remove(context: Context, armature: Object) -> None:
+    """Other ragdolls are simulated again, since the cache knows bodies only by their order."""
+    scene = context.scene
+    world.free_bake(scene)
+    harness.untie(armature)
+    remove_parts(context, armature)
+    if scene.rigidbody_world and any(map(is_ragdoll, scene.objects)):
+        finish(world.simulation_steps(scene))
+    else:
+        world.give_back(scene)
+    context.view_layer.update()

@@ -1,0 +1,70 @@
+"""Ties the bones to the boxes from one frame on, without touching the armature's actions."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ....mechanics.arrays import Array
+from ...animation.playing import active_constraints
+from ...data import keys
+from ...data.matrices import to_matrices
+from ...figure.figure import Figure
+from .parts import Parts
+from .planning import Plan
+
+CONSTRAINT_NAME = "Yeadon ragdoll"
+# So odd an expression tells our drivers on the user's constraints from the user's own.
+_WHILE_ANIMATED = "{} > frame + 0"
+
+
+def mark(armature: Object, frame: int) -> None:
+    armature[keys.RAGDOLL] = {
+        "version": keys.FORMAT_VERSION,
+        "frame": frame,
+        "had_animation": armature.animation_data is not None,
+    }
+
+
+def tie(figure: Figure, plan: Plan, parts: Parts, bodies: list[Object], poses: Array) -> None:
+    """`poses` are a snapshot of the figure at the start."""
+    armature, frame = figure.armature, plan.frame
+    for own in active_constraints(figure):
+        # IK comes after all other constraints, wherever it stands among them.
+        if own.type in {"IK", "SPLINE_IK"}:
+            _drive(own, "enabled", _WHILE_ANIMATED.format(frame))
+    into_boxes = np.linalg.inv(to_matrices(plan.lead_in[-1], figure.meters_per_unit))
+    for name, box in zip(figure.bones, plan.boxes.owners, strict=False):
+        target = parts.add_marker(f"{name} target")
+        target.parent = bodies[box]
+        target.matrix_parent_inverse = Matrix(
+            into_boxes[box] @ poses[armature.pose.bones.find(name)]
+        )
+        constraint: Any = armature.pose.bones[name].constraints.new("COPY_TRANSFORMS")
+        constraint.name, constraint.target = CONSTRAINT_NAME, target
+        _drive(constraint, "influence", f"frame >= {frame}")
+
+
+def untie(armature: Object) -> None:
+    record = armature[keys.RAGDOLL].to_dict()
+    del armature[keys.RAGDOLL]
+    animation: Any = armature.animation_data
+    ours = _WHILE_ANIMATED.format(record["frame"])
+    for curve in [c for c in animation.drivers if c.driver.expression == ours] if animation else ():
+        armature.path_resolve(curve.data_path.removesuffix(".enabled")).enabled = True
+        animation.drivers.remove(curve)
+    for bone in armature.pose.bones:
+        for constraint in [c for c in bone.constraints if c.name.startswith(CONSTRAINT_NAME)]:
+            constraint.driver_remove("influence")
+            bone.constraints.remove(constraint)
+    in_use = animation and (animation.action or animation.drivers or animation.nla_tracks)
+    if not (record["had_animation"] or in_use):
+        armature.animation_data_clear()
+
+
+def _drive(constraint: Any, field: str, expression: str) -> None:
+    """Blender evaluates so simple an expression even where scripts may not run."""
+    animation = constraint.id_data.animation_data
+    if not (animation and animation.drivers.find(constraint.path_from_id(field))):
+        constraint.driver_add(field).driver.expression = expression

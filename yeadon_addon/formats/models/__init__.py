@@ -1,0 +1,1 @@
+"""Models for physics engines: one writer for each format."""

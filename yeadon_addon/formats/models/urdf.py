@@ -1,0 +1,122 @@
+"""URDF, with an SRDF file for what it cannot hold."""
+
+from xml.etree.ElementTree import Element
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...body.colors import SOLE_COLOR
+from ...geometry.shapes import Box, Capsule, Mesh, Shape
+from ...mechanics.arrays import Array
+from ...mechanics.inertia import MassProperties
+from ...mechanics.rotations import sequence_angles
+from ...simulation.conventions import Conventions
+from ...simulation.description import Description
+from ...simulation.joints import SPEED_LIMIT
+from ...simulation.links import Link
+from .names import Target
+from .srdf import srdf
+from .text import Files, add, document, mesh_files
+
+CONVENTIONS = Conventions(ball=None, dummy_links=True)
+DRAKE_NAMESPACE = {"xmlns:drake": "http://drake.mit.edu"}
+
+
+def write(description: Description, target: Target) -> Files:
+    return {
+        target.file: robot_text(description, target.model, target.mesh_folder),
+        f"{target.stem}.srdf": srdf(description, target.model),
+        **mesh_files(description.links, target.mesh_folder),
+    }
+
+
+def robot_text(description: Description, name: str, mesh_folder: str) -> str:
+    """A floating pelvis is simply the root: engines disagree on a `floating` joint."""
+    robot = Element("robot", DRAKE_NAMESPACE, name=name)
+    settings = {"fusestatic": "false", "discardvisual": "false", "strippath": "false"}
+    add(add(robot, "mujoco"), "compiler", **settings)
+    colors = {"sole": SOLE_COLOR} | {link.name: link.color for link in description.segment_links}
+    for material, color in colors.items():
+        add(add(robot, "material", name=material), "color", rgba=np.round((*color, 1), 3))
+    if description.is_fixed:
+        add(robot, "link", name="world")
+        weld = _add_joint(robot, "base", "fixed", "world", description.links[0].name)
+        base = description.root_frame
+        add(weld, "origin", xyz=base.translation, rpy=roll_pitch_yaw(base.rotation))
+    for link in description.links:
+        if link.parent:
+            _add_hinge(robot, link, link.parent)
+        _add_link(robot, link, mesh_folder)
+    _add_drake_filters(robot, description)
+    return document(robot)
+
+
+def roll_pitch_yaw(rotation: Array) -> Array:
+    """About the fixed x, y and z, which is about the body's z, y and x."""
+    return sequence_angles(np.eye(3)[::-1], rotation)[::-1]
+
+
+def tensor_entries(inertia: MassProperties) -> dict[str, float]:
+    values = (*inertia.moments, *inertia.products)
+    return dict(zip(("ixx", "iyy", "izz", "ixy", "ixz", "iyz"), values, strict=True))
+
+
+def _add_joint(robot: Element, name: str, kind: str, parent: str, child: str) -> Element:
+    joint = add(robot, "joint", name=name, type=kind)
+    add(joint, "parent", link=parent)
+    add(joint, "child", link=child)
+    return joint
+
+
+def _add_hinge(robot: Element, link: Link, parent: str) -> None:
+    (hinge,) = link.joint.hinges
+    joint = _add_joint(robot, hinge.name, "revolute", parent, link.name)
+    add(joint, "origin", xyz=link.offset)
+    add(joint, "axis", xyz=hinge.axis)
+    effort = link.effort
+    add(joint, "limit", lower=hinge.lower, upper=hinge.upper, effort=effort, velocity=SPEED_LIMIT)
+    add(joint, "dynamics", damping=link.damping)
+
+
+def _add_link(robot: Element, link: Link, mesh_folder: str) -> None:
+    element = add(robot, "link", name=link.name)
+    inertial = add(element, "inertial")
+    add(inertial, "origin", xyz=link.inertia.com)
+    add(inertial, "mass", value=link.inertia.mass)
+    add(inertial, "inertia", **tensor_entries(link.inertia))
+    for shape in link.visuals:
+        (visual,) = _add_shape(element, "visual", shape, mesh_folder)
+        visual.set("name", f"{shape.name}_visual")
+        add(visual, "material", name="sole" if shape in link.soles else link.name)
+    for collider in link.colliders:
+        _add_shape(element, "collision", collider, mesh_folder)
+
+
+def _add_shape(link: Element, role: str, shape: Shape, mesh_folder: str) -> list[Element]:
+    def part(name: str, center: ArrayLike, kind: str, **size: ArrayLike) -> Element:
+        element = add(link, role, name=name)
+        add(element, "origin", xyz=center)
+        add(add(element, "geometry"), kind, **size)
+        return element
+
+    name = shape.name
+    match shape:
+        case Mesh():
+            return [part(name, (0, 0, 0), "mesh", filename=f"{mesh_folder}/{name}.obj")]
+        case Box():
+            return [part(name, shape.center, "box", size=2 * shape.half_size)]
+        case Capsule(radius=radius):  # which URDF lacks
+            return [
+                part(name, shape.center, "cylinder", radius=radius, length=2 * shape.half_length),
+                part(f"{name}_bottom", shape.ends[0], "sphere", radius=radius),
+                part(f"{name}_top", shape.ends[1], "sphere", radius=radius),
+            ]
+
+
+def _add_drake_filters(robot: Element, description: Description) -> None:
+    for pair in description.exclusions:
+        name = "_and_".join(pair)
+        group = add(robot, "drake:collision_filter_group", name=name)
+        for link in pair:
+            add(group, "drake:member", link=link)
+        add(group, "drake:ignored_collision_filter_group", name=name)

@@ -1,0 +1,1 @@
+"""Files that hold a motion, or what was found of one."""

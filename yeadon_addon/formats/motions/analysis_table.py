@@ -1,0 +1,58 @@
+"""An analysis as named columns, one row a frame, in SI units and the world's axes."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+import numpy as np
+
+from ...mechanics.arrays import Array
+from ...motion.analysis import Analysis
+from ..numbers import rounded
+
+_TENSOR_ENTRIES = "xx", "yy", "zz", "xy", "xz", "yz"
+
+
+def analysis_columns(analysis: Analysis) -> dict[str, Array]:
+    """Every measured column (frames), with NaN where it is undefined."""
+    kinetics, ground, joints = analysis.kinetics, analysis.ground, analysis.joints
+    tensor = np.hstack([kinetics.whole.moments, kinetics.whole.products])
+    return {
+        **_split("com_{}", "xyz", kinetics.com),
+        **_split("grf_{}", "xyz", ground.force),
+        **_split("zmp_{}", "xy", ground.zmp),
+        **_split("h_{}", "xyz", kinetics.angular_momentum),
+        **_split("p_{}", "xyz", kinetics.linear_momentum),
+        **_split("velocity_{}", "xyz", kinetics.velocity),
+        **_split("acceleration_{}", "xyz", kinetics.acceleration),
+        **_split("i{}", _TENSOR_ENTRIES, tensor),
+        "kinetic_energy": kinetics.kinetic_energy,
+        "potential_energy": analysis.potential_energy,
+        "free_moment": ground.free_moment,
+        "balance_margin": ground.margin,
+        **_split("{}_contact", analysis.contacts.limbs, analysis.contacts.touching.astype(float)),
+        **_split("{}_torque", joints.hinges, joints.torques),
+        **_split("{}_power", joints.names, joints.powers),
+        **_split("{}_load", joints.names, joints.loads),
+    }
+
+
+def analysis_rows(analysis: Analysis, frame_at_zero: int) -> Iterator[Sequence[object]]:
+    """The header, then the frames. Time counts from the frame `frame_at_zero`."""
+    frames = analysis.motion.frame_numbers
+    columns = {"time": (frames - frame_at_zero) / analysis.motion.rate} | analysis_columns(analysis)
+    problems: dict[int, list[str]] = {frame: [] for frame in frames.tolist()}
+    for verdict in analysis.verdicts:
+        for frame in range(verdict.first, verdict.last + 1):
+            problems[frame].append(verdict.problem)
+    yield "frame", *columns, "verdicts"
+    numbers = rounded(np.column_stack(list(columns.values())))
+    for (frame, words), row in zip(problems.items(), numbers, strict=True):
+        yield frame, *map(_cell, row.tolist()), " ".join(words)
+
+
+def _split(pattern: str, names: Sequence[str], values: Array) -> dict[str, Array]:
+    return dict(zip(map(pattern.format, names), values.T, strict=True))
+
+
+def _cell(number: float) -> float | None:
+    return None if isnan(number) else int(number) if number.is_integer() else number

@@ -1,0 +1,178 @@
+"""Reads an engine's trajectory of an exported model as a motion of the body's segments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ...body.body import Body
+from ...errors import Finding, Severity, YeadonError
+from ...mechanics import kinematics
+from ...mechanics.arrays import Array, transposed
+from ...mechanics.motion import MAX_FRAMES
+from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
+from ...mechanics.transform import Transform
+from ...simulation.articulation import ROOT_POSITION, Articulation, articulate
+from ...simulation.continuity import turn_columns
+from ...simulation.options import CHOICES, ExportOptions
+from ..models.table import FORMATS, Format, find_format
+from ..text import FilePath, quoted
+from .trajectory_export import STORAGE_FORMAT
+from .trajectory_tables import TrajectoryTable, read_trajectory_table
+
+_UNIT_TOLERANCE = 0.1  # of a quaternion's length
+_IMPLAUSIBLE_ANGLE = 4 * np.pi
+_ROUNDING = 1e-3  # of a frame, for times that were saved with few digits
+_LISTED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """`segments` (frames, segments) are in Blender's world. `format` lent its axes and joints."""
+
+    segments: Transform
+    format: Format
+    findings: tuple[Finding, ...]
+
+
+def read_trajectory(
+    path: FilePath,
+    body: Body,
+    rate: float,
+    format_name: str | None = None,
+    pelvis: Transform | None = None,
+) -> Trajectory:
+    """Resampled to `rate` frames per second. Without a format, the columns and the name tell it.
+
+    A fixed base has no columns, and is put at `pelvis`, or else standing at the origin.
+    """
+    given = find_format(format_name, Path(path)) if format_name else None
+    models = [(row, joints) for row, joints in _models(body) if given in {None, row}]
+    table = read_trajectory_table(path, {name for _, joints in models for name in joints.names})
+    chosen, articulation = max(models, key=lambda pair: _merit(path, table, *pair))
+    if not any(name.startswith("pelvis_") for name in (*table.columns, *table.others)):
+        pelvis = pelvis or Transform.of(translation=(0, 0, body.root_height))
+        articulation = replace(articulation, fixed_base=articulation.to_links(pelvis)[0])
+    coordinates = _coordinates(path, table, articulation, chosen)
+    links = _resampled(articulation, coordinates, table.times, _frame_times(path, table, rate))
+    return Trajectory(
+        articulation.to_segments(links), chosen, tuple(_findings(table, articulation))
+    )
+
+
+@lru_cache(maxsize=1)
+def _models(body: Body) -> list[tuple[Format, Articulation]]:
+    """Every way in which the body can have been exported."""
+    return [
+        (row, articulate(body, row.conventions, ExportOptions(joints=kind)))
+        for row in FORMATS.values()
+        for kind in CHOICES["joints"]
+    ]
+
+
+def _merit(
+    path: FilePath, table: TrajectoryTable, row: Format, articulation: Articulation
+) -> tuple[int, ...]:
+    """Formats with the same names may differ in their axes, so the file's own hints come next."""
+    return (
+        sum(name in table.columns for name in articulation.names),
+        table.is_opensim and row.name == STORAGE_FORMAT,
+        row.name in Path(path).stem.lower().split("_"),
+        int(row.conventions.axes.up[2]),
+    )
+
+
+def _coordinates(
+    path: FilePath, table: TrajectoryTable, articulation: Articulation, chosen: Format
+) -> Array:
+    """(rows, names). A joint without any columns stays at zero, as do those of finer segments."""
+    for link, names in enumerate(articulation.link_coordinates):
+        missing = [name for name in names if name not in table.columns]
+        if missing and (link == 0 or len(missing) < len(names)):
+            raise YeadonError(
+                f"{path} lacks the columns {', '.join(missing)} of a {chosen.label} model."
+            )
+    zero = np.zeros_like(table.times)
+    coordinates = np.column_stack(
+        [table.columns.get(name, zero + name.endswith("_qw")) for name in articulation.names]
+    )
+    for joint, values in turn_columns(articulation, coordinates):
+        if not joint.hinges:
+            _check_quaternions(path, joint.name, table.times, values)
+    _check_radians(path, table, articulation)
+    return coordinates
+
+
+def _check_quaternions(path: FilePath, joint: str, times: Array, quaternions: Array) -> None:
+    lengths = np.linalg.norm(quaternions, axis=-1)
+    worst = np.abs(lengths - 1).argmax()
+    if abs(lengths[worst] - 1) > _UNIT_TOLERANCE:
+        raise YeadonError(
+            f"In {path}, {joint}_qw to {joint}_qz are no rotation at {times[worst]:g} s: their "
+            f"length is {lengths[worst]:.3g}, not 1. Check that the names match the values' order."
+        )
+
+
+def _check_radians(path: FilePath, table: TrajectoryTable, articulation: Articulation) -> None:
+    """One hinge may wind up in an engine without limits, but several do not."""
+    large = [
+        hinge.name
+        for hinge in articulation.tree.hinges
+        if np.abs(table.columns.get(hinge.name, 0.0)).max() > _IMPLAUSIBLE_ANGLE
+    ]
+    if len(large) > _LISTED:
+        raise YeadonError(
+            f"The angles of {path} are too large for radians ({_listed(large)}). If they are "
+            "degrees, put a line with inDegrees=yes above the columns' names."
+        )
+
+
+def _frame_times(path: FilePath, table: TrajectoryTable, rate: float) -> Array:
+    duration = table.times[-1] - table.times[0]
+    count = int(duration * rate + _ROUNDING) + 1
+    if count > MAX_FRAMES:
+        raise YeadonError(
+            f"{path} lasts {duration:,.0f} s, which is over the limit of {MAX_FRAMES:,} frames. "
+            "If its times are milliseconds, name their column time (ms)."
+        )
+    return table.times[0] + np.arange(count) / rate
+
+
+def _resampled(
+    articulation: Articulation, coordinates: Array, times: Array, wanted: Array
+) -> Transform:
+    """Each joint turns the short way between two rows, so wrapped angles do no harm."""
+    places = np.interp(wanted, times, np.arange(len(times)))
+    rows = np.floor(places).astype(int), np.ceil(places).astype(int)
+    before, after = (articulation.link_frames(coordinates[chosen]) for chosen in rows)
+    tree, share = articulation.tree, (places - rows[0])[:, None]
+    first, last = (kinematics.rotations_between(tree, end) for end in (before, after))
+    root = Transform(
+        _between(before.rotation[:, :1], after.rotation[:, :1], share)[:, 0],
+        (1 - share) * before.translation[:, 0] + share * after.translation[:, 0],
+    )
+    return kinematics.link_frames(tree, _between(first, last, share), root)
+
+
+def _between(start: Array, end: Array, share: Array) -> Array:
+    step = to_rotation_vector(transposed(start) @ end)
+    return start @ from_rotation_vector(share[..., None] * step)
+
+
+def _findings(table: TrajectoryTable, articulation: Articulation) -> Iterator[Finding]:
+    joints = zip(articulation.turns[1:], articulation.link_coordinates[1:], strict=True)
+    if absent := [joint.name for joint, names in joints if names[0] not in table.columns]:
+        yield Finding(Severity.WARNING, f"These joints have no columns: {_listed(absent)}.")
+    if ROOT_POSITION[0] not in articulation.names:
+        yield Finding(Severity.NOTE, "The pelvis has no columns, so it stays where it is.")
+    unused = [*(name for name in table.columns if name not in articulation.names), *table.others]
+    if unused:
+        text = f"These columns are no coordinates of this body: {_listed([*map(quoted, unused)])}."
+        yield Finding(Severity.NOTE, text)
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more

@@ -1,0 +1,116 @@
+"""A motion as a table of the exported model's own coordinates, beside the model."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from ...body.body import Body
+from ...body.pose import Pose
+from ...errors import Finding, Severity
+from ...mechanics.arrays import Array, transposed
+from ...mechanics.motion import Motion
+from ...mechanics.rotations import from_quaternion, to_rotation_vector
+from ...mechanics.transform import Transform
+from ...simulation.articulation import ROOT_POSITION, Articulation
+from ...simulation.continuity import continuous_coordinates, turn_columns
+from ...simulation.options import ExportOptions
+from ..models.export import Export, plan_export
+from ..numbers import rounded
+
+STORAGE_FORMAT = "osim"  # the one whose motions are not CSV
+_NOTICEABLE_SHIFT = 0.001  # m
+_NOTICEABLE_EXCESS = np.radians(1)
+_JUMP = np.radians(90)  # of a joint in one frame
+_NOTICEABLE_SWING = np.radians(30)  # of an angle in one frame, beyond what its joint turns
+
+
+def plan_motion_export(
+    body: Body,
+    path: str | os.PathLike[str],
+    options: ExportOptions,
+    motion: Motion,
+    pose: Pose | Transform | None = None,
+) -> Export:
+    """As `plan_export`, with the `motion` of the body's segments, where it starts by default."""
+    export = plan_export(body, path, options, motion.links[0] if pose is None else pose)
+    articulation = export.description.articulation
+    coordinates = continuous_coordinates(articulation, motion.links)
+    main = PurePosixPath(next(iter(export.contents)))
+    if export.format.name == STORAGE_FORMAT:
+        file, text = f"{main.stem}.mot", _storage_text(articulation, motion.times, coordinates)
+    else:
+        file = f"{main.stem}_{export.format.name}.csv"
+        text = _table_text(articulation.names, motion.times, coordinates, ",")
+    warnings = (
+        *_base_warnings(articulation, motion, coordinates),
+        *_range_warnings(export, coordinates),
+        *_step_warnings(articulation, coordinates, motion.first_frame),
+    )
+    return replace(
+        export,
+        contents={**export.contents, str(main.with_name(file)): text},
+        findings=(*export.findings, *(Finding(Severity.WARNING, text) for text in warnings)),
+    )
+
+
+def _table_text(names: tuple[str, ...], times: Array, values: Array, separator: str) -> str:
+    rows = rounded(np.column_stack([times, values]))
+    template = separator.join(["%.9f"] * rows.shape[1]) + "\n"
+    return separator.join(["time", *names]) + "\n" + "".join(template % tuple(r) for r in rows)
+
+
+def _storage_text(articulation: Articulation, times: Array, coordinates: Array) -> str:
+    """In degrees, as OpenSim's own tools write it."""
+    names = articulation.names
+    values = np.where(np.isin(names, ROOT_POSITION), coordinates, np.degrees(coordinates))
+    header = f"Coordinates\nversion=1\nnRows={len(times)}\nnColumns={len(names) + 1}\n"
+    return f"{header}inDegrees=yes\nendheader\n" + _table_text(names, times, values, "\t")
+
+
+def _base_warnings(articulation: Articulation, motion: Motion, coordinates: Array) -> Iterator[str]:
+    if articulation.fixed_base is not None:
+        shifts = articulation.segment_frames(coordinates).translation - motion.links.translation
+        if (farthest := np.linalg.norm(shifts, axis=-1).max()) > _NOTICEABLE_SHIFT:
+            yield (
+                f"The base is fixed, so the pelvis's own motion is lost, and joints are up to "
+                f"{1000 * farthest:.0f} mm from the animated ones."
+            )
+
+
+def _range_warnings(export: Export, coordinates: Array) -> Iterator[str]:
+    columns = dict(zip(export.description.articulation.names, coordinates.T, strict=True))
+    excess = {
+        hinge.name: max(hinge.lower - angles.min(), angles.max() - hinge.upper)
+        for link in export.description.segment_links
+        for hinge in link.joint.hinges
+        if (angles := columns.get(hinge.name)) is not None
+    }
+    beyond = [name for name, angle in excess.items() if angle > _NOTICEABLE_EXCESS]
+    if beyond:
+        worst = max(beyond, key=excess.__getitem__)
+        yield (
+            f"The motion leaves the range of {len(beyond)} of the hinges, most of all {worst} "
+            f"({np.degrees(excess[worst]):.0f}°). It replays, but a simulation stops at the limits."
+        )
+
+
+def _step_warnings(articulation: Articulation, coordinates: Array, first: int) -> Iterator[str]:
+    jumps, swings = [], []
+    for joint, values in turn_columns(articulation, coordinates):
+        turns = joint.rotation(values) if joint.hinges else from_quaternion(values)
+        steps = np.linalg.norm(to_rotation_vector(transposed(turns[:-1]) @ turns[1:]), axis=-1)
+        excess = np.abs(np.diff(values, axis=0)).max(axis=-1) - steps
+        if steps.max(initial=0) > _JUMP:
+            jumps.append(f"{joint.name} into frame {first + steps.argmax() + 1}")
+        elif excess.max(initial=0) > _NOTICEABLE_SWING:
+            swings.append(f"{joint.name} at frame {first + excess.argmax() + 1}")
+    if jumps:
+        yield f"The animation itself jumps by over {np.degrees(_JUMP):.0f}°: {', '.join(jumps)}."
+    if swings:
+        yield (
+            f"Angles swing quickly where a joint passes near gimbal lock: {', '.join(swings)}. "
+            "Every frame is right, but rates taken from these angles are not."
+        )

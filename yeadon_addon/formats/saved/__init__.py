@@ -1,0 +1,1 @@
+"""The JSON texts that a .blend file keeps. Their field names never change."""

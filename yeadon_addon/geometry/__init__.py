@@ -1,0 +1,1 @@
+"""Meshes, convex shapes and polygons. Knows no anatomy."""

@@ -1,0 +1,1 @@
+"""Inverse kinematics: joint motion from where the links should be."""

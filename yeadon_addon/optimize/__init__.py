@@ -1,0 +1,1 @@
+"""Numerical solvers, splines and automatic derivatives. Knows no bodies."""

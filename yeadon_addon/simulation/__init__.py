@@ -1,0 +1,1 @@
+"""A subject as physics engines see it, whatever their file format."""

@@ -1,0 +1,156 @@
+"""A format's joints, and the way between its named coordinates and the segments' frames.
+
+Segment frames are the body model's own, placed in Blender's world: z up, the floor at zero, in
+meters. Link frames have the same origins, and in the zero pose the axes of the format's world.
+Leading axes count frames.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from ..body.body import Body
+from ..mechanics import kinematics
+from ..mechanics.arrays import Array, transposed
+from ..mechanics.rotations import from_quaternion, to_quaternion
+from ..mechanics.transform import Transform
+from ..mechanics.tree import Hinge, Joint, Tree
+from .conventions import Conventions, Turn
+from .joints import as_euler_angles, centered_angles, in_axes, tilted_shoulder
+from .options import ExportOptions
+
+ROOT_POSITION = ("pelvis_tx", "pelvis_ty", "pelvis_tz")
+# In Blender's axes. With the heading first and the pitch last, only lying on one side locks them.
+_ROOT_ANGLES = Joint(
+    "pelvis",
+    (
+        Hinge("pelvis_heading", (0.0, 0.0, 1.0)),
+        Hinge("pelvis_roll", (0.0, -1.0, 0.0)),
+        Hinge("pelvis_pitch", (1.0, 0.0, 0.0)),
+    ),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Articulation:
+    """`tree` has a link for each segment, in link frames; `balls` index those on ball joints.
+
+    `link_axes` (links, 3, 3) are the links' axes in their segments' frames. `fixed_base` is where
+    the pelvis is welded in the format's world, unless it floats.
+    """
+
+    conventions: Conventions
+    tree: Tree
+    balls: frozenset[int]
+    link_axes: Array
+    fixed_base: Transform | None = None
+
+    @cached_property
+    def turns(self) -> tuple[Joint, ...]:
+        """Each link's joint, the root's too. One without hinges is a quaternion, if it moves."""
+        root = Joint(_ROOT_ANGLES.name)
+        if self.conventions.root is Turn.ANGLES and self.fixed_base is None:
+            root = in_axes(_ROOT_ANGLES, self.conventions.axes.from_blender)
+        quaternions = self.balls if self.conventions.ball is Turn.QUATERNION else frozenset()
+        return root, *(
+            Joint(joint.name) if link in quaternions else joint
+            for link, joint in enumerate(self.tree.joints[1:], start=1)
+        )
+
+    @cached_property
+    def link_coordinates(self) -> tuple[tuple[str, ...], ...]:
+        """The names of each link's coordinates. The root's start with its position."""
+        root, *others = map(_turn_names, self.turns)
+        return (*ROOT_POSITION, *root) if self.fixed_base is None else (), *others
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Of all coordinates, which are in meters and radians. Quaternions are w, x, y, z."""
+        return tuple(name for names in self.link_coordinates for name in names)
+
+    @cached_property
+    def slices(self) -> tuple[slice, ...]:
+        """Each link's part of a vector of coordinates."""
+        ends = list(accumulate(map(len, self.link_coordinates)))
+        return tuple(map(slice, [0, *ends], ends))
+
+    def coordinates(self, segment_frames: Transform) -> Array:
+        """(..., names) from frames (..., links); a joint with too few axes turns as near as it can.
+
+        Each frame stands alone: from one to the next, angles may wrap and quaternions change sign.
+        """
+        frames = self.to_links(segment_frames)
+        rotations = kinematics.rotations_between(self.tree, frames)
+        rotations[..., 0, :, :] = frames.rotation[..., 0, :, :]
+        parts = [_turn_values(turn, rotations[..., i, :, :]) for i, turn in enumerate(self.turns)]
+        root = [frames.translation[..., 0, :], parts[0]] if self.fixed_base is None else []
+        return np.concatenate([*root, *parts[1:]], axis=-1)
+
+    def link_frames(self, coordinates: Array) -> Transform:
+        """The links' frames (..., links) in the format's world, at `coordinates` (..., names)."""
+        root, *others = (coordinates[..., part] for part in self.slices)
+        base = self.fixed_base or Transform(_rotation(self.turns[0], root[..., 3:]), root[..., :3])
+        turns = list(map(_rotation, self.turns[1:], others))
+        still = np.broadcast_to(np.eye(3), turns[0].shape)
+        return kinematics.link_frames(self.tree, np.stack([still, *turns], axis=-3), base)
+
+    def segment_frames(self, coordinates: Array) -> Transform:
+        """The inverse of `coordinates`."""
+        return self.to_segments(self.link_frames(coordinates))
+
+    def to_links(self, segment_frames: Transform) -> Transform:
+        return self._world @ segment_frames @ Transform.of(self.link_axes)
+
+    def to_segments(self, link_frames: Transform) -> Transform:
+        return self._world.inverse() @ link_frames @ Transform.of(transposed(self.link_axes))
+
+    @property
+    def _world(self) -> Transform:
+        return Transform.of(self.conventions.axes.from_blender)
+
+
+def articulate(body: Body, conventions: Conventions, options: ExportOptions) -> Articulation:
+    """With a floating base; a description welds it where the initial pose has the pelvis."""
+    standing = Transform.of(conventions.axes.from_blender) @ body.segment_frames()
+    balls = _balls(body, conventions, options.joints)
+    joints = []
+    for link, segment in enumerate(body.segments):
+        joint = tilted_shoulder(segment) if segment.kind == "upper_arm" else segment.joint
+        joint = in_axes(joint, standing.rotation[link])
+        by_angles = link in balls and conventions.ball is Turn.ANGLES
+        joints.append(as_euler_angles(joint) if by_angles else joint)
+    offsets = standing.translation - standing.translation[np.maximum(body.tree.parents, 0)]
+    tree = Tree(
+        names=body.tree.names,
+        parents=body.tree.parents,
+        joints=tuple(joints),
+        rest=Transform.of(translation=offsets),
+        inertias=body.tree.inertias.transformed(Transform.of(standing.rotation)),
+    )
+    return Articulation(conventions, tree, balls, transposed(standing.rotation))
+
+
+def _balls(body: Body, conventions: Conventions, choice: str) -> frozenset[int]:
+    if conventions.ball is None:
+        return frozenset()
+    shoulders = conventions.ball_shoulders if choice == "auto" else not conventions.hinge_shoulders
+    return frozenset(
+        link
+        for link, segment in enumerate(body.segments)
+        if (choice == "ball" and len(segment.joint.hinges) == 3)
+        or (shoulders and segment.kind == "upper_arm")
+    )
+
+
+def _turn_names(turn: Joint) -> tuple[str, ...]:
+    return tuple(hinge.name for hinge in turn.hinges) or tuple(f"{turn.name}_q{x}" for x in "wxyz")
+
+
+def _turn_values(turn: Joint, rotation: Array) -> Array:
+    return centered_angles(turn, rotation) if turn.hinges else to_quaternion(rotation)
+
+
+def _rotation(turn: Joint, values: Array) -> Array:
+    return turn.rotation(values) if turn.hinges else from_quaternion(values)

@@ -1,0 +1,63 @@
+"""Makes a model fit the pose that it starts in, and says where that took a change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..mechanics import kinematics
+from ..mechanics.arrays import Array, transposed
+from ..mechanics.rotations import to_rotation_vector
+from ..mechanics.transform import Transform
+from ..mechanics.tree import Joint, Tree
+from .exclusions import reaches
+from .joints import centered_angles, cone_angle
+from .links import Link
+
+_LIMIT_TOLERANCE = 1e-4  # rad; Blender's poses are single precision
+_NOTICEABLE_TURN = np.radians(0.5)
+_NOTICEABLE_DEPTH = 0.005  # m
+
+
+def floor_depth(links: Sequence[Link], frames: Transform, up: Array) -> float:
+    """How far the colliders reach below the floor, with the links at `frames`."""
+    return float(reaches([link.colliders for link in links], frames, -up[None]).max())
+
+
+def holding(link: Link, turn: Array) -> Link:
+    """With limits that hold `turn`: an engine would throw a joint that starts outside its own."""
+    if link.is_ball:
+        cone = cone_angle(link.joint)
+        if cone is None or np.linalg.norm(to_rotation_vector(turn)) <= cone + _LIMIT_TOLERANCE:
+            return link
+    hinges = tuple(
+        hinge
+        if hinge.lower - _LIMIT_TOLERANCE <= angle <= hinge.upper + _LIMIT_TOLERANCE
+        else replace(hinge, lower=min(hinge.lower, angle), upper=max(hinge.upper, angle))
+        for hinge, angle in zip(link.joint.hinges, centered_angles(link.joint, turn), strict=True)
+    )
+    joint = Joint(link.joint.name, hinges)
+    return link if joint == link.joint else replace(link, joint=joint)
+
+
+def limit_warnings(links: Sequence[Link], widened: Sequence[Link]) -> Iterator[str]:
+    changed = [old.joint.name for old, new in zip(links, widened, strict=True) if old is not new]
+    if changed:
+        yield f"The limits of {', '.join(changed)} are widened to hold the initial pose."
+
+
+def turn_warnings(tree: Tree, wanted: Transform, reached: Transform) -> Iterator[str]:
+    first, second = (kinematics.rotations_between(tree, frames) for frames in (wanted, reached))
+    angles = np.linalg.norm(to_rotation_vector(transposed(first) @ second), axis=-1)
+    lost = [
+        f"{joint.name} {np.degrees(angle):.1f}°"
+        for joint, angle in zip(tree.joints, angles, strict=True)
+        if angle > _NOTICEABLE_TURN
+    ]
+    if lost:
+        yield f"The initial pose turns joints off their axes, which is lost: {', '.join(lost)}."
+
+
+def floor_warnings(depth: float) -> Iterator[str]:
+    if depth > _NOTICEABLE_DEPTH:
+        yield f"The initial pose reaches {100 * depth:.1f} cm below the floor, which is at zero."

@@ -1,0 +1,106 @@
+"""The joints as engines get them: shoulders clear of gimbal lock, and torques to scale."""
+
+from dataclasses import replace
+from itertools import product
+from math import radians
+
+import numpy as np
+
+from ..body.body import Body
+from ..body.segments import Segment
+from ..mechanics.arrays import Array
+from ..mechanics.dynamics import EARTH_GRAVITY
+from ..mechanics.rotations import to_rotation_vector
+from ..mechanics.tree import Hinge, Joint
+
+# Three hinges lock when the arm lies along the first. That axis is therefore turned from the T-pose
+# toward the back, and raised, to where neither of its ends is within the arm's reach.
+_TILT, _RAISE = radians(35), radians(30)
+# In degrees: what the anatomical movements need. Past a full turn, so that none of them must jump.
+_SHOULDER_RANGES = {"first": (-75, 205), "second": (-64, 90), "third": (-245, 210)}
+
+# Round figures of a human order, as shares of body weight times stature. Not measured strength.
+_EFFORTS = {
+    "thorax": 0.2,
+    "chest": 0.2,
+    "head": 0.04,
+    "upper_arm": 0.08,
+    "forearm": 0.06,
+    "hand": 0.015,
+    "fingers": 0.004,
+    "thigh": 0.2,
+    "shank": 0.2,
+    "foot": 0.15,
+    "toes": 0.01,
+}
+SPEED_LIMIT = 30.0  # rad/s, for the formats that insist on one
+_WIDEST_CONE = radians(170)
+
+
+def effort(body: Body, segment: Segment) -> float:
+    """The torque limit, in N·m, of each axis of the joint that carries `segment`."""
+    torque = _EFFORTS.get(segment.kind, 0.0) * float(body.mass * body.stature) * EARTH_GRAVITY
+    return float(f"{torque:.3g}")
+
+
+def tilted_shoulder(segment: Segment) -> Joint:
+    """In the segment's axes. Zero is the hanging arm, and the third hinge runs along it."""
+    first = -np.array([np.cos(_TILT), *np.sin(_TILT) * np.array([np.cos(_RAISE), np.sin(_RAISE)])])
+    third = np.array([0.0, 0.0, -1.0])
+    second = np.cross(first, third)
+    axes = np.array([first, second / np.linalg.norm(second), third])
+    mirrored = axes * (1, segment.side, segment.side)
+    kind, side = segment.joint.name.split("_")
+    hinges = (
+        Hinge(f"{kind}_{order}_{side}", _as_axis(axis), radians(lower), radians(upper))
+        for axis, (order, (lower, upper)) in zip(mirrored, _SHOULDER_RANGES.items(), strict=True)
+    )
+    return Joint(segment.joint.name, tuple(hinges))
+
+
+def in_axes(joint: Joint, rotation: Array) -> Joint:
+    """With `rotation` applied to each hinge's axis."""
+    hinges = (replace(hinge, axis=_as_axis(rotation @ hinge.axis)) for hinge in joint.hinges)
+    return Joint(joint.name, tuple(hinges))
+
+
+def as_euler_angles(joint: Joint) -> Joint:
+    """Unlimited turns about x, y and z of `joint_frame`."""
+    columns = zip("xyz", joint_frame(joint).T, strict=True)
+    return Joint(joint.name, tuple(Hinge(f"{joint.name}_r{x}", _as_axis(v)) for x, v in columns))
+
+
+def joint_frame(joint: Joint) -> Array:
+    """A rotation whose x is the joint's first axis, and whose y is the second if there is one."""
+    return frame_along(*joint.axes[:2])
+
+
+def frame_along(x: Array, y: Array | None = None) -> Array:
+    """The rotation with the unit vector `x` as its first column, and `y` as its second if given."""
+    if y is None:
+        across = np.eye(3)[np.argmin(np.abs(x))]
+        across = across - (across @ x) * x
+        y = across / np.linalg.norm(across)
+    return np.stack([x, y, np.cross(x, y)], axis=-1)
+
+
+def centered_angles(joint: Joint, rotation: Array) -> Array:
+    """The angles (..., hinges) of `rotation`, each within half a turn of its range's middle."""
+    middles = np.array([hinge.middle for hinge in joint.hinges])
+    angles = joint.angles(rotation)
+    return angles - 2 * np.pi * np.round((angles - middles) / (2 * np.pi))
+
+
+def cone_angle(joint: Joint) -> float | None:
+    """The largest turn within the hinges' ranges: a ball joint's limit. None if it needs none."""
+    limits = np.array([(hinge.lower, hinge.upper) for hinge in joint.hinges])
+    if not np.isfinite(limits).all():
+        return None
+    grid = np.array(list(product(*np.linspace(limits[:, 0], limits[:, 1], 5, axis=-1))))
+    largest = float(np.linalg.norm(to_rotation_vector(joint.rotation(grid)), axis=-1).max())
+    return largest if largest < _WIDEST_CONE else None
+
+
+def _as_axis(vector: Array) -> tuple[float, float, float]:
+    x, y, z = (vector + 0.0).tolist()
+    return x, y, z
