@@ -7,7 +7,7 @@ from testbed.rigs import make_rig
 from testbed.subjects import random_subject
 from yeadon_addon.blender.animation.curves import bake_motion
 from yeadon_addon.blender.figure.kinds import figure_of
-from yeadon_addon.blender.workflows.motions import motion_export_steps
+from yeadon_addon.blender.workflows.exporting import export_steps
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
@@ -44,7 +44,7 @@ def tumbling_rig(count=48, **options):
 
 def export_motion(armature, path, count, **options):
     figure, scene = figure_of(armature, bpy.context.scene), bpy.context.scene
-    steps = motion_export_steps(figure, scene, (1, count), path, ExportOptions(**options), None)
+    steps = export_steps(figure, scene, (1, count), path, ExportOptions(**options), None)
     return finish(steps)
 
 

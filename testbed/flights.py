@@ -71,12 +71,12 @@ class Twister:
         return from_quaternion(np.roll(path.y[:, -1], 1))
 
 
-def cartoon_jump(anatomy, rate=30, seconds=0.8, somersaults=0.0, twists=0.0, tilt=0.0, tuck=1.0):
+def cartoon_jump(subject, rate=30, seconds=0.8, somersaults=0.0, twists=0.0, tilt=0.0, tuck=1.0):
     """As keyed by eye: a crouch, an even turn on a floaty arc, and a crouch on planted feet.
 
     Returns the motion and its first and last frame in the air.
     """
-    tree, ground, air = anatomy.tree, round(GROUND_SECONDS * rate), round(seconds * rate)
+    tree, ground, air = subject.tree, round(GROUND_SECONDS * rate), round(seconds * rate)
     steps = np.arange(2 * ground + air + 1)
     flown = np.clip((steps - ground) / air, 0, 1)
     stood = (np.minimum(steps, ground) + np.maximum(steps - ground - air, 0)) / ground
@@ -91,7 +91,7 @@ def cartoon_jump(anatomy, rate=30, seconds=0.8, somersaults=0.0, twists=0.0, til
         shoulder_flexion_r=0.6 * tucked,
     )
     links = jointed(tree, angles, rate).links
-    sole = anatomy.contacts[0].corners(links).mean(axis=1)
+    sole = subject.contacts[0].corners(links).mean(axis=1)
     arc = np.column_stack([0 * flown, -0.6 * flown, 0.6 * np.sin(pi * flown)])
     turns = (
         about_axis((1, 0, 0), tau * somersaults * flown)
@@ -112,9 +112,9 @@ def degrees_between(first, second):
     return np.degrees(np.linalg.norm(turns, axis=-1))
 
 
-def flight_errors(anatomy, motion, first, last, gravity=9.81):
+def flight_errors(subject, motion, first, last, gravity=9.81):
     """Unfiltered: the worst shares by which the fall is not `gravity` and the momentum strays."""
-    kinetics = kinetics_of(anatomy.tree.inertias, motion, cutoff=0)
+    kinetics = kinetics_of(subject.tree.inertias, motion, cutoff=0)
     air = slice(first - motion.first_frame, last - motion.first_frame + 1)
     momentum, mean = kinetics.angular_momentum[air], kinetics.angular_momentum[air].mean(axis=0)
     return (
@@ -123,9 +123,9 @@ def flight_errors(anatomy, motion, first, last, gravity=9.81):
     )
 
 
-def momentum_drift(anatomy, flight):
+def momentum_drift(subject, flight):
     """The worst share by which the poses' own momentum, by nine-frame differences, is off."""
-    links, inertias, given = flight.motion.links, anatomy.tree.inertias, flight.launch.momentum
+    links, inertias, given = flight.motion.links, subject.tree.inertias, flight.launch.momentum
     weights = np.array([3, -32, 168, -672, 0, 672, -168, 32, -3]) / 840 * flight.motion.rate
 
     def rates(values):

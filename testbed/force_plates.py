@@ -19,10 +19,10 @@ TRIALS = "walk_overground", "squats", "run_overground", "run_treadmill", "drop_j
 
 @cache
 def clip(path, stature=None, mass=None):
-    """Its anatomy and its motion."""
+    """Its subject and its motion."""
     figure, _ = load_figure(Request(path, Person(stature=stature, mass=mass)))
     scene = bpy.context.scene
-    return figure.anatomy, sample_motion(figure, scene, scene.frame_start, scene.frame_end)
+    return figure.subject, sample_motion(figure, scene, scene.frame_start, scene.frame_end)
 
 
 def sped_up(motion, factor):

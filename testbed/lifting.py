@@ -6,19 +6,23 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.formats.scenarios import load_scenario
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.motion.lifting.guesses import moving_guess
 from yeadon_addon.motion.lifting.prediction import end_states, predict_lift
 from yeadon_addon.motion.lifting.problem import Problem
-from yeadon_addon.motion.lifting.scenario import Box, Lifter, Scenario
+from yeadon_addon.motion.lifting.scenario import LiftedBox, Lifter, Scenario
 from yeadon_addon.motion.lifting.team import Team
 from yeadon_addon.steps import finish
 
 
 def _uneven_lowering():
-    lifters = Lifter(load_body("male_95th")), Lifter(load_body("female_5th"), stance=0.28)
-    box = Box((0.5, 0.9, 0.3), 16, (-0.1, 0.04))
+    lifters = (
+        Lifter(subject_of(load_body("male_95th"))),
+        Lifter(subject_of(load_body("female_5th")), stance=0.28),
+    )
+    box = LiftedBox((0.5, 0.9, 0.3), 16, (-0.1, 0.04))
     return Scenario(lifters, box, start=(0.3, 0.9), end=(0.3, 0.0), duration=2.5)
 
 

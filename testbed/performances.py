@@ -4,14 +4,14 @@ import numpy as np
 
 from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
-from yeadon_addon.body.subject import anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.transform import Transform
 
 G = 9.81
 BODY = build_body(typical_subject())
-ANATOMY = anatomy_of(BODY)
+SUBJECT = subject_of(BODY)
 
 
 def clock(seconds=1.0, rate=60):

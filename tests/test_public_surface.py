@@ -16,6 +16,7 @@ import bpy
 import yeadon_addon
 from yeadon_addon.blender.data import keys
 from yeadon_addon.body.pose import HINGES
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.cli import commands
 from yeadon_addon.formats.models.export import plan_export
 from yeadon_addon.formats.models.table import FORMATS
@@ -57,7 +58,7 @@ def python_names():
     examples = {
         "Body": body,
         "Body.tree": body.tree,
-        "Export": plan_export(body, "human.xml"),
+        "Export": plan_export(subject_of(body), "human.xml"),
         "MassProperties": body.solids,
         "Measurements": body.measurements,
         "Pose": yeadon_addon.Pose(),
@@ -85,7 +86,7 @@ def data_names():
     yield from (f"preset {path.parent.name} {path.stem}" for path in presets_folder().glob("*/*"))
     body = yeadon_addon.load_body("male", yeadon_addon.BodyOptions(segments=20))
     for name in FORMATS:
-        export = plan_export(body, "human", yeadon_addon.ExportOptions(name))
+        export = plan_export(subject_of(body), "human", yeadon_addon.ExportOptions(name))
         yield f"coordinates {name} {' '.join(export.description.articulation.names)}"
 
 

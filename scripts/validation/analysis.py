@@ -27,13 +27,13 @@ def force_table(trials):
 def verdict_table(data, trials):
     analyses = {f"`{name}`": result.analysis for name, result in trials.items()}
     for path in sorted((data / "motion").glob("*.bvh")):
-        anatomy, motion = clip(path)
+        subject, motion = clip(path)
         true_motion = replace(motion, rate=TRUE_RATES.get(path.stem, motion.rate))
-        analyses[f"`{path.stem}`"] = analyze(anatomy, true_motion)
-    anatomy, walk = clip(data / "motion" / "asf_02_01_walk.bvh")
-    analyses["The CMU walk at triple speed"] = analyze(anatomy, sped_up(walk, 3))
+        analyses[f"`{path.stem}`"] = analyze(subject, true_motion)
+    subject, walk = clip(data / "motion" / "asf_02_01_walk.bvh")
+    analyses["The CMU walk at triple speed"] = analyze(subject, sped_up(walk, 3))
     for direction, axis in {"forward": (1, 0, 0), "sideways": (0, 1, 0)}.items():
-        analyses[f"The CMU walk tilted 15° {direction}"] = analyze(anatomy, tilted(walk, axis, 15))
+        analyses[f"The CMU walk tilted 15° {direction}"] = analyze(subject, tilted(walk, axis, 15))
     yield "| Clip | Clean frames | Verdicts |"
     yield "|---|---|---|"
     for name, analysis in analyses.items():

@@ -17,7 +17,7 @@ import numpy as np
 from testbed.flights import Twister, degrees_between, flight_errors, momentum_drift
 from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.body.subject import anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.motion.flight.angles import body_angles, facing
@@ -27,30 +27,30 @@ from yeadon_addon.motion.flight.simulation import Launch, animated_launch, simul
 
 def clip(path, rate):
     figure, scene = load_figure(Request(path))[0], bpy.context.scene
-    return figure.anatomy, Motion(sample_motion(figure, scene, 1, scene.frame_end).links, rate)
+    return figure.subject, Motion(sample_motion(figure, scene, 1, scene.frame_end).links, rate)
 
 
 def against_pinocchio():
-    anatomy = anatomy_of(load_body("male"))
-    twister = Twister(anatomy.tree)
+    subject = subject_of(load_body("male"))
+    twister = Twister(subject.tree)
     launch, landing = Launch(np.zeros(3), twister.momentum), twister.pinocchio_landing()
     for rate in 24, 60, 240:
-        flight = simulate(anatomy, twister.motion(rate), launch)
+        flight = simulate(subject, twister.motion(rate), launch)
         error = degrees_between(flight.motion.links.rotation[-1, 0], landing)
         print(f"{rate} fps: {error:.5f}° from Pinocchio. {flight}")
-    print(f"Momentum drift: {momentum_drift(anatomy, flight):.1e}")
+    print(f"Momentum drift: {momentum_drift(subject, flight):.1e}")
 
 
-def repaired(anatomy, motion, air):
-    repair = repair_flights(anatomy, motion, [air])
+def repaired(subject, motion, air):
+    repair = repair_flights(subject, motion, [air])
     print(repair.flights[0])
     for title, version in ("Before", motion), ("After", repair.motion):
-        fall, spin = flight_errors(anatomy, version, *air)
+        fall, spin = flight_errors(subject, version, *air)
         print(f"  {title}: fall off by {fall:.3%}, momentum strays by {spin:.1%}")
 
 
-def predicted(anatomy, air):
-    flight = simulate(anatomy, air, animated_launch(anatomy, air))
+def predicted(subject, air):
+    flight = simulate(subject, air, animated_launch(subject, air))
     axes = facing(air.links.rotation[0, 0])
     ours, real = (body_angles(m.links.rotation[:, 0], axes) for m in (flight.motion, air))
     for title, error in (
@@ -69,9 +69,9 @@ def main():
     folder = parser.parse_args().clips
     against_pinocchio()
     repaired(*clip(folder / "daz_88_01_backflip.bvh", 60), (49, 81))
-    anatomy, jump = clip(folder / "asf_02_04_jump.bvh", 120)
-    repaired(anatomy, jump, (112, 174))
-    predicted(anatomy, jump.between(112, 174))
+    subject, jump = clip(folder / "asf_02_04_jump.bvh", 120)
+    repaired(subject, jump, (112, 174))
+    predicted(subject, jump.between(112, 174))
     sys.stdout.flush()
     os._exit(0)  # some versions of Blender's module crash or hang in a normal exit
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from yeadon_addon.body.body import Body, build_body
 from yeadon_addon.body.measurements import NAMES, Measurements
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.motion.lifting.prediction import predict_lift
-from yeadon_addon.motion.lifting.scenario import Box, Lifter, Scenario
+from yeadon_addon.motion.lifting.scenario import LiftedBox, Lifter, Scenario
 
 SEED = 2020
 TABLE_HEIGHT = 0.75
@@ -32,11 +33,11 @@ def random_body(random: np.random.Generator) -> Body:
 def random_scenario(number: int) -> Scenario:
     """A team lifts from the floor onto a table's height, or to the shorter lifter's chest."""
     random = np.random.default_rng([SEED, number])
-    lifters = Lifter(random_body(random)), Lifter(random_body(random))
+    lifters = Lifter(subject_of(random_body(random))), Lifter(subject_of(random_body(random)))
     length, height = random.uniform(0.6, 1.2), random.uniform(0.25, 0.45)
     offset = random.uniform(-0.25, 0.25) * length
-    box = Box((0.5, length, height), random.uniform(2, 20), (offset, 0.0))
-    chest = CHEST_PER_STATURE * min(float(lifter.body.stature) for lifter in lifters)
+    box = LiftedBox((0.5, length, height), random.uniform(2, 20), (offset, 0.0))
+    chest = CHEST_PER_STATURE * min(float(lifter.subject.body.stature) for lifter in lifters)
     end = chest - height / 2 if number % 2 else TABLE_HEIGHT
     return Scenario(lifters, box, end=(0.0, end), duration=random.uniform(1.5, 3))
 

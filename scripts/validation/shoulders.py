@@ -16,7 +16,7 @@ from yeadon_addon.blender.animation.timeline import animated_frames
 from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.mechanics.kinematics import rotations_between
 from yeadon_addon.motion.ik.retargeting import segment_frames
-from yeadon_addon.simulation.joints import centered_angles, tilted_shoulder
+from yeadon_addon.simulation.joints import centered_angles, engine_joint
 
 
 def measure(path):
@@ -24,9 +24,9 @@ def measure(path):
     figure, _ = load_figure(Request(path))
     scene, body = bpy.context.scene, figure.body
     motion = sample_motion(figure, scene, *animated_frames(figure.armature, scene))
-    turns = rotations_between(body.tree, segment_frames(figure, motion.links))
+    turns = rotations_between(body.tree, segment_frames(figure.subject, motion.links))
     for link in map(body.tree.index, ("upper_arm_l", "upper_arm_r")):
-        plain, tilted = body.segments[link].joint, tilted_shoulder(body.segments[link])
+        plain, tilted = body.segments[link].joint, engine_joint(body.segments[link])
         cosines = np.abs(turns[:, link, :, 2] @ np.array([plain.axes[0], tilted.axes[0]]).T)
         lower, upper = np.array([(hinge.lower, hinge.upper) for hinge in tilted.hinges]).T
         angles = centered_angles(tilted, turns[:, link])

@@ -13,6 +13,7 @@ from yeadon_addon.body.levels import opposite
 from yeadon_addon.body.model import inertia_model
 from yeadon_addon.body.pose import POINTED_FEET, YEADON_ANGLES
 from yeadon_addon.body.solids import SOLID_INDEX
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.mechanics.rotations import from_rotation_vector
 
 AS_MEASURED = BodyOptions(segments=20, symmetric=False)
@@ -169,7 +170,7 @@ def test_both_soles_lie_on_the_floor_under_the_center_of_mass(seed):
             frames[body.tree.index(sole.segment)].apply(
                 np.add(sole.center, np.multiply(sole.half_size, (0, 1, end)))
             )
-            for sole in body.soles
+            for sole in subject_of(body).soles
             for end in (-1, 1)
         ]
     )

@@ -29,7 +29,7 @@ def test_rolls_and_tails_change_nothing_in_the_world():
         placed(humanoid().skeleton(rng=rng)) for rng in (None, np.random.default_rng(1))
     )
     assert_same_properties(
-        *(kinematics.composite(p.anatomy.tree, frames) for p, frames in (plain, turned)), 1e-12
+        *(kinematics.composite(p.subject.tree, frames) for p, frames in (plain, turned)), 1e-12
     )
     assert not np.allclose(plain[0].inertias_in_bones.com, turned[0].inertias_in_bones.com)
 
@@ -43,8 +43,8 @@ def test_on_the_models_own_joints_it_is_the_model():
     roles = {name: (name,) for name in body.tree.names if name not in {"thorax", "chest"}}
     skeleton, mapping = sketch.skeleton(), BoneMapping(roles | {"spine": ("thorax", "chest")})
     placement = place(lay_out(skeleton, mapping), body, {})
-    tree = placement.anatomy.tree
-    assert placement.anatomy.segments == body.tree.names
+    tree = placement.subject.tree
+    assert placement.subject.segments == body.tree.names
     assert_same_properties(tree.inertias, body.tree.inertias, 1e-12)
     assert_near(tree.rest.matrix, body.tree.rest.matrix, 1e-12)
 
@@ -54,7 +54,7 @@ def test_the_tree_reaches_the_rest_pose_with_anatomical_angles(seed):
     sketch = humanoid()
     lower_arms(sketch, humanoid_mapping(), np.random.default_rng(seed))
     placement, frames = placed(sketch.skeleton())
-    tree = placement.anatomy.tree
+    tree = placement.subject.tree
     turns = kinematics.rotations_between(tree, frames)
     assert_near(kinematics.link_frames(tree, turns, frames[0]).matrix, frames.matrix, 1e-12)
     angles = dict(
@@ -71,13 +71,13 @@ def test_the_body_keeps_its_mass_on_the_fewest_bones():
     body = build_body(typical_subject())
     placement, _ = placed(humanoid().skeleton(), body, BoneMapping(roles))
     assert len(placement.bones) == 14
-    assert placement.anatomy.tree.inertias.mass.sum() == pytest.approx(body.mass, rel=1e-12)
+    assert placement.subject.tree.inertias.mass.sum() == pytest.approx(body.mass, rel=1e-12)
 
 
 def test_soles_lie_flat_below_the_ankles_and_reach_behind_them():
     body = build_body(typical_subject(), BodyOptions(sole_depth=0.08))
     placement, frames = placed(humanoid().skeleton(), body)
-    for sole in placement.anatomy.contacts[:2]:
+    for sole in placement.subject.contacts[:2]:
         _, y, z = sole.corners(frames).T
         np.testing.assert_allclose(z, 0.0, atol=1e-12)
         assert y.min() < -0.15 < 0.05 < y.max()

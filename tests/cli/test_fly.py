@@ -40,7 +40,7 @@ def assert_analyzes_as_true(cli, path, first, last, *options, spin=0.03):
 
 def motion_of(path):
     figure, scene = load_figure(Request(path))[0], bpy.context.scene
-    return figure.anatomy, sample_motion(figure, scene, scene.frame_start, scene.frame_end)
+    return figure.subject, sample_motion(figure, scene, scene.frame_start, scene.frame_end)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_impossible_backflip_comes_out_true(cli, clips, tmp_path, suffix, fr
 
 def test_the_real_jump_barely_changes_and_follows_from_its_take_off(cli, clips, tmp_path):
     assert cli("fly", clips / "asf_02_04_jump.bvh", "-o", tmp_path / "jump.bvh")[0] == 0
-    (anatomy, before), (_, after) = map(
+    (subject, before), (_, after) = map(
         motion_of, (clips / "asf_02_04_jump.bvh", tmp_path / "jump.bvh")
     )
     assert (len(after), after.rate) == (len(before), before.rate)
@@ -74,7 +74,7 @@ def test_the_real_jump_barely_changes_and_follows_from_its_take_off(cli, clips, 
     )
     assert degrees_between(after.links.rotation[:, 0], before.links.rotation[:, 0]).max() < 2
     air = before.between(112, 174)
-    predicted = simulate(anatomy, air, animated_launch(anatomy, air)).motion
+    predicted = simulate(subject, air, animated_launch(subject, air)).motion
     assert degrees_between(predicted.links.rotation[-1, 0], air.links.rotation[-1, 0]) < 4
 
 

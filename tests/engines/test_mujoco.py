@@ -8,6 +8,7 @@ from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.formats.models.export import export_body
 from yeadon_addon.formats.sources import load_body, load_measurements
 from yeadon_addon.simulation.options import ExportOptions
@@ -42,7 +43,7 @@ def assert_stands(simulation, body, **options):
     run(model, data, 10)
     assert data.body("pelvis").xpos == pytest.approx([0, 0, body.root_height], abs=0.005)
     assert np.abs(data.qvel).max() < 0.02
-    on_soles = sum(data.sensor(f"{sole.segment}_sole").data[0] for sole in body.soles)
+    on_soles = sum(data.sensor(f"{sole.segment}_sole").data[0] for sole in subject_of(body).soles)
     assert on_soles == pytest.approx(9.81 * body.mass, rel=0.01)
 
 

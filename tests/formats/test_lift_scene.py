@@ -32,7 +32,7 @@ def test_the_keyframes_hold_the_motion_within_the_joint_limits(exported):
     lift, model = exported
     samples, data = lift.sampled(), mujoco.MjData(model)
     assert model.key_time == pytest.approx(samples.times)
-    masses = [float(lifter.body.mass) for lifter in lift.scenario.lifters]
+    masses = [float(lifter.subject.body.mass) for lifter in lift.scenario.lifters]
     assert model.body_mass.sum() == pytest.approx(sum(masses) + lift.scenario.box.mass)
     hinges = model.jnt_type == mujoco.mjtJoint.mjJNT_HINGE
     angles, (lower, upper) = model.key_qpos[:, model.jnt_qposadr[hinges]], model.jnt_range[hinges].T

@@ -6,7 +6,7 @@ import pytest
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.scenarios import load_scenario, scenario_presets
 from yeadon_addon.formats.sources import body_presets
-from yeadon_addon.motion.lifting.scenario import Box, Table
+from yeadon_addon.motion.lifting.scenario import LiftedBox, Table
 
 FULL = """
 format_version = 1
@@ -46,12 +46,12 @@ def test_every_setting_is_read(tmp_path, encoding, line_end):
     scenario = load_scenario(tmp_path / "full.toml")
     assert (scenario.name, scenario.duration, scenario.friction) == ("Crate für Zoë", 3, 0.8)
     assert (scenario.start, scenario.end, scenario.max_tilt) == ((1, 0.8), (1.1, 0), radians(5))
-    assert scenario.box == Box((0.4, 0.8, 0.3), 12, (0.1, -0.05), 0.9)
+    assert scenario.box == LiftedBox((0.4, 0.8, 0.3), 12, (0.1, -0.05), 0.9)
     assert scenario.table == Table((2, 3), 0.8)
     a, b = scenario.lifters
     assert (a.strength, a.handle, a.stance) == (0.5, (-0.45, 0.1), 0.3)
-    assert a.body.mass == pytest.approx(61)
-    assert (b.body.name, b.handle, b.stance) == ("male_95th", None, None)
+    assert a.subject.body.mass == pytest.approx(61)
+    assert (b.subject.body.name, b.handle, b.stance) == ("male_95th", None, None)
 
 
 def test_the_presets_are_the_papers_two_cases_and_one_for_a_single_lifter():
@@ -80,7 +80,7 @@ def test_the_presets_are_the_papers_two_cases_and_one_for_a_single_lifter():
         ("[box]\nend = [0, -0.1]" + LIFTER, "end's height"),
         ("[table]\nheight = 1" + LIFTER, "table.edges is missing"),
         ("[table]\nheight = 1\nedges = [2, 1]" + LIFTER, "second edge"),
-        ("[a]\n[b]", "a.body is missing.\n.*b.body is missing"),
+        ("[a]\n[b]", "a.subject.body is missing.\n.*b.subject.body is missing"),
         ('[a]\nbody = "mael"', "Did you mean male"),
         ('[a]\nbody = "a\\u0000b"', "no file or preset"),
         (LIFTER + "strength = 0", "strength is 0"),

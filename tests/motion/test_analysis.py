@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from testbed.performances import (
-    ANATOMY,
     BODY,
+    SUBJECT,
     G,
     clock,
     hop,
@@ -19,7 +19,7 @@ from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.strength import torque_limits
-from yeadon_addon.body.subject import anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.motion import Motion
@@ -35,7 +35,7 @@ WEIGHT = float(BODY.mass) * G
 
 
 def problems(motion, **settings):
-    return {v.problem for v in analyze(ANATOMY, motion, AnalysisSettings(**settings)).verdicts}
+    return {v.problem for v in analyze(SUBJECT, motion, AnalysisSettings(**settings)).verdicts}
 
 
 def torque(analysis, hinge):
@@ -49,7 +49,7 @@ def remarks(analysis):
 @pytest.mark.parametrize("segments", [16, 20])
 def test_standing_still(segments):
     body = build_body(typical_subject(), BodyOptions(segments))
-    analysis = analyze(anatomy_of(body), performed(TIME, body=body))
+    analysis = analyze(subject_of(body), performed(TIME, body=body))
     assert analysis.ground.force == pytest.approx(np.tile([0, 0, WEIGHT], (len(TIME), 1)), abs=1e-6)
     assert analysis.ground.zmp == pytest.approx(analysis.kinetics.com[:, :2])
     assert (analysis.contacts.touching == [True, True, False, False]).all()
@@ -60,14 +60,14 @@ def test_standing_still(segments):
 
 def test_pointed_feet_of_eleven_segments_stand_on_their_tips():
     body = build_body(typical_subject(), BodyOptions(11))
-    analysis = analyze(anatomy_of(body), performed(TIME, body=body))
+    analysis = analyze(subject_of(body), performed(TIME, body=body))
     assert (analysis.contacts.touching == [True, True, False, False]).all()
     assert "ankle_l" not in analysis.joints.names
     assert np.isfinite(analysis.joints.torques).all()
 
 
 def test_a_lean_loads_both_calves_by_the_lever_rule():
-    analysis = analyze(ANATOMY, leaning(TIME, 0.1))
+    analysis = analyze(SUBJECT, leaning(TIME, 0.1))
     above = [name for name in BODY.tree.names if not name.startswith("foot")]
     links = [BODY.tree.index(name) for name in above]
     ankle = analysis.motion.links.translation[0, BODY.tree.index("foot_l"), 1]
@@ -82,20 +82,20 @@ def test_a_lean_loads_both_calves_by_the_lever_rule():
 @pytest.mark.parametrize(("angle", "direction"), [(0.3, "forward"), (-0.15, "backward")])
 def test_leaning_past_the_soles_says_how_far_and_which_way(angle, direction):
     motion = moved(leaning(TIME, angle), Transform.of(about_axis((0, 0, 1), 2.0), (5, -3, 0)))
-    (verdict,) = analyze(ANATOMY, motion).verdicts
-    unturned = analyze(ANATOMY, leaning(TIME, angle))
+    (verdict,) = analyze(SUBJECT, motion).verdicts
+    unturned = analyze(SUBJECT, leaning(TIME, angle))
     soles, com = unturned.contacts.corners[0][0, :, 1], unturned.kinetics.com[0, 1]
     beyond = max(soles.min() - com, com - soles.max())
     assert verdict.title == f"Off balance by {100 * beyond:.0f} cm"
     assert direction in verdict.detail
     assert (verdict.first, verdict.last) == (1, len(TIME))
-    held = analyze_pose(ANATOMY, motion.links[0], AnalysisSettings())
+    held = analyze_pose(SUBJECT, motion.links[0], AnalysisSettings())
     assert held.ground.margin[0] == pytest.approx(-beyond)
 
 
 def test_lifting_a_foot_without_shifting_the_weight():
     motion = on_left_foot(performed(TIME, hip_abduction_r=0.6))
-    (verdict,) = analyze(ANATOMY, motion).verdicts
+    (verdict,) = analyze(SUBJECT, motion).verdicts
     assert "to its right" in verdict.detail
     assert not problems(motion, contacts=(ContactOverride("foot_r", 1, 99),))
 
@@ -103,8 +103,8 @@ def test_lifting_a_foot_without_shifting_the_weight():
 def test_a_handstand_is_borne_by_the_hands():
     arms_up = performed(TIME, shoulder_flexion_l=np.pi, shoulder_flexion_r=np.pi)
     inverted = moved(arms_up, Transform.of(about_axis((1, 0, 0), np.pi)))
-    tips = ANATOMY.contacts[2].corners(inverted.links)[..., 2].min()
-    analysis = analyze(ANATOMY, shifted(inverted, z=-tips))
+    tips = SUBJECT.contacts[2].corners(inverted.links)[..., 2].min()
+    analysis = analyze(SUBJECT, shifted(inverted, z=-tips))
     assert (analysis.contacts.touching == [False, False, True, True]).all()
     assert not analysis.verdicts
 
@@ -127,7 +127,7 @@ def test_crouching_faster_than_falling():
 
 def test_hovering():
     hovering = shifted(STANDING, z=0.4)
-    analysis = analyze(ANATOMY, hovering)
+    analysis = analyze(SUBJECT, hovering)
     assert [verdict.title for verdict in analysis.verdicts] == ["Hangs in the air"]
     assert np.isnan(analysis.ground.zmp).all()
     assert "0.40 m" in remarks(analysis)
@@ -137,17 +137,17 @@ def test_hovering():
 
 
 def test_a_floor_below_zero_is_found():
-    analysis = analyze(ANATOMY, shifted(STANDING, z=-0.9))
+    analysis = analyze(SUBJECT, shifted(STANDING, z=-0.9))
     assert analysis.contacts.floor == pytest.approx(-0.9)
     assert "-0.90 m" in remarks(analysis)
-    assert "sinks up to 0.90 m" in remarks(analyze(ANATOMY, STANDING, AnalysisSettings(floor=0.9)))
+    assert "sinks up to 0.90 m" in remarks(analyze(SUBJECT, STANDING, AnalysisSettings(floor=0.9)))
     assert not analysis.verdicts
 
 
 @pytest.mark.parametrize("rate", [24, 60, 240])
 def test_a_true_flight_needs_no_force(rate):
     time = clock(1.2, rate)
-    analysis = analyze(ANATOMY, shifted(performed(time), z=hop(time)), AnalysisSettings(cutoff=0))
+    analysis = analyze(SUBJECT, shifted(performed(time), z=hop(time)), AnalysisSettings(cutoff=0))
     ((first, last),) = flights(analysis.contacts, analysis.motion)
     assert time[[first - 1, last - 1]] == pytest.approx([0.3, 0.8], abs=0.015 + 1 / rate)
     assert np.abs(analysis.ground.force[first : last - 1]).max() < 1e-6
@@ -157,13 +157,13 @@ def test_a_true_flight_needs_no_force(rate):
 
 @pytest.mark.parametrize(("gravity", "title"), [(0.4, "Hangs in the air"), (1.7, "Falls too fast")])
 def test_a_flight_under_the_wrong_gravity(gravity, title):
-    analysis = analyze(ANATOMY, shifted(STANDING, z=hop(TIME, gravity=gravity * G)))
+    analysis = analyze(SUBJECT, shifted(STANDING, z=hop(TIME, gravity=gravity * G)))
     assert title in [verdict.title for verdict in analysis.verdicts]
 
 
 @pytest.mark.parametrize(("power", "expected"), [(1, set()), (3, {"spin_changes"})])
 def test_a_somersault_must_keep_its_spin(power, expected):
-    com = analyze(ANATOMY, STANDING).kinetics.com[0]
+    com = analyze(SUBJECT, STANDING).kinetics.com[0]
     turn = Transform.of(about_axis((1, 0, 0), 2 * np.pi * TIME**power))
     spinning = moved(STANDING, turn @ Transform.of(translation=-com))
     assert problems(shifted(spinning, z=3 + hop(TIME, 0, 1))) == expected
@@ -180,13 +180,13 @@ def with_load_in_the_left_hand(motion, mass):
         tree.rest[links],
         MassProperties(np.append(tree.inertias.mass, mass), inertias.com, inertias.inertia),
     )
-    anatomy = replace(ANATOMY, tree=loaded, segments=(*ANATOMY.segments, None))
-    return anatomy, Motion(motion.links[:, links], motion.rate)
+    subject = replace(SUBJECT, tree=loaded, segments=(*SUBJECT.segments, None))
+    return subject, Motion(motion.links[:, links], motion.rate)
 
 
 def test_a_prop_loads_the_arm_that_holds_it_and_strength_scales():
     motion = performed(TIME, shoulder_flexion_l=np.pi / 2)
-    bare, holding = analyze(ANATOMY, motion), analyze(*with_load_in_the_left_hand(motion, 50))
+    bare, holding = analyze(SUBJECT, motion), analyze(*with_load_in_the_left_hand(motion, 50))
     shoulder = motion.links.translation[0, BODY.tree.index("upper_arm_l"), 1]
     extra = 50 * G * (shoulder - holding.kinetics.link_coms[0, -1, 1])
     hinge = "shoulder_flexion_l"
@@ -199,7 +199,7 @@ def test_a_prop_loads_the_arm_that_holds_it_and_strength_scales():
 
 def test_a_glued_on_t_pose_is_named_and_left_out():
     raised = np.where(TIME == 0, np.pi / 2, 0.1 * TIME)
-    analysis = analyze(ANATOMY, performed(TIME, shoulder_abduction_l=raised))
+    analysis = analyze(SUBJECT, performed(TIME, shoulder_abduction_l=raised))
     assert "Frame 1 looks like a T-pose" in remarks(analysis)
     assert analysis.motion.first_frame == 2
     assert np.abs(analysis.ground.force[:, 2] / WEIGHT - 1).max() < 0.01
@@ -208,14 +208,14 @@ def test_a_glued_on_t_pose_is_named_and_left_out():
 @pytest.mark.parametrize("stated", [30, 120])
 def test_a_frame_rate_at_odds_with_gravity(stated):
     motion = replace(shifted(STANDING, z=hop(TIME)), rate=stated)
-    assert "About 60 fps would fit" in remarks(analyze(ANATOMY, motion))
+    assert "About 60 fps would fit" in remarks(analyze(SUBJECT, motion))
 
 
 def test_refusals():
     with pytest.raises(YeadonError, match="Too few frames: 4"):
-        analyze(ANATOMY, STANDING.between(3, 6))
+        analyze(SUBJECT, STANDING.between(3, 6))
     with pytest.raises(YeadonError, match="frame 7 is not a number"):
-        analyze(ANATOMY, shifted(STANDING, z=np.where(np.arange(len(TIME)) == 6, np.nan, 0)))
+        analyze(SUBJECT, shifted(STANDING, z=np.where(np.arange(len(TIME)) == 6, np.nan, 0)))
     with pytest.raises(YeadonError, match="no contact named 'foot'"):
         problems(STANDING, contacts=(ContactOverride("foot", 1, 2),))
 
@@ -239,7 +239,7 @@ def test_bad_settings(bad):
 def test_a_jump_with_a_level_top_hangs_there(rate):
     time = clock(1.8, rate)
     rising = np.interp(time, [0.46, 0.67, 1.0, 1.21], [0, 1, 1, 0])
-    analysis = analyze(ANATOMY, shifted(performed(time), z=0.4 * rising**2 * (3 - 2 * rising)))
+    analysis = analyze(SUBJECT, shifted(performed(time), z=0.4 * rising**2 * (3 - 2 * rising)))
     (verdict,) = [v for v in analysis.verdicts if v.problem == "hangs_in_air"]
     assert verdict.title == "Hangs in the air"
     assert rising[verdict.worst - 1] == 1
@@ -247,7 +247,7 @@ def test_a_jump_with_a_level_top_hangs_there(rate):
 
 def test_a_swerve_in_flight_changes_course():
     swerve = G * np.clip(TIME - 0.2, 0, 0.6) ** 2 / 2
-    analysis = analyze(ANATOMY, shifted(STANDING, x=swerve, z=3 + hop(TIME, 0, 1)))
+    analysis = analyze(SUBJECT, shifted(STANDING, x=swerve, z=3 + hop(TIME, 0, 1)))
     assert [verdict.title for verdict in analysis.verdicts] == ["Changes course in the air"]
 
 
@@ -258,7 +258,7 @@ def test_the_way_of_tipping_is_that_of_the_greatest_moment():
     y, z = (np.cumsum(np.cumsum(part)) * G / rate**2 for part in (-forward, upward))
     feet = tuple(ContactOverride(f"foot_{side}", 1, 99) for side in "lr")
     motion = shifted(STANDING, y=y, z=z)
-    analysis = analyze(ANATOMY, motion, AnalysisSettings(cutoff=0, contacts=feet))
+    analysis = analyze(SUBJECT, motion, AnalysisSettings(cutoff=0, contacts=feet))
     (verdict,) = [v for v in analysis.verdicts if v.problem == "off_balance"]
     assert verdict.last == len(TIME)
     assert "backward" in verdict.detail

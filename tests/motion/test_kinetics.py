@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near
-from testbed.performances import ANATOMY, BODY
+from testbed.performances import BODY, SUBJECT
 from yeadon_addon.mechanics import dynamics
 from yeadon_addon.mechanics.dynamics import State
 from yeadon_addon.mechanics.linkage import Linkage
@@ -34,7 +34,7 @@ class Flailing:
         motion = Motion(LINKAGE.link_frames(root, q + v * time + a * time**2 / 2), RATE)
         self.state = State(root[MIDDLE], q, np.concatenate([spin * axis, velocity, v]))
         self.accelerations = np.concatenate([[0, 0, 0], push - np.cross(spin * axis, velocity), a])
-        self.analysis = analyze(ANATOMY, motion, AnalysisSettings(0, floor=0, contacts=overrides))
+        self.analysis = analyze(SUBJECT, motion, AnalysisSettings(0, floor=0, contacts=overrides))
 
     def assert_hinge_torques(self, forces):
         """Only at knees, elbows and wrists are the reported axes the hinges' own."""

@@ -53,42 +53,42 @@ def test_captured_motion_is_mostly_clean(captured, name, clean):
 
 
 def test_the_walk_at_triple_speed_is_not(captured):
-    anatomy, motion = captured("asf_02_01_walk")
-    analysis = analyze(anatomy, sped_up(motion, 3))
+    subject, motion = captured("asf_02_01_walk")
+    analysis = analyze(subject, sped_up(motion, 3))
     assert analysis.clean_percent < 20
     assert {"off_balance", "too_strong"} <= {verdict.problem for verdict in analysis.verdicts}
 
 
 @pytest.mark.parametrize("axis", [(1, 0, 0), (-1, 0, 0), (0, 1, 0)])
 def test_the_tilted_walk_is_not(captured, axis):
-    anatomy, motion = captured("asf_02_01_walk")
-    analysis = analyze(anatomy, tilted(motion, axis, 15))
+    subject, motion = captured("asf_02_01_walk")
+    analysis = analyze(subject, tilted(motion, axis, 15))
     assert analysis.clean_percent < 40
     assert "off_balance" in {verdict.problem for verdict in analysis.verdicts}
 
 
 def test_a_walk_in_place_has_the_same_contacts(captured):
-    anatomy, motion = captured("asf_02_01_walk")
+    subject, motion = captured("asf_02_01_walk")
     x, y, _ = np.outer(np.polyfit(motion.times, motion.links.translation[:, 0], 1)[0], motion.times)
-    in_place = detect_contacts(anatomy, shifted(motion, -x, -y)).touching[:, :2]
-    walking = detect_contacts(anatomy, motion).touching[:, :2]
+    in_place = detect_contacts(subject, shifted(motion, -x, -y)).touching[:, :2]
+    walking = detect_contacts(subject, motion).touching[:, :2]
     assert np.mean(in_place == walking) > 0.98
     swings = [run.stop - run.start for foot in ~walking.T for run in stretches(foot)]
     assert np.median(swings) / motion.rate == pytest.approx(0.42, abs=0.06)  # as people walk
 
 
 def test_the_jumps_flight(captured):
-    anatomy, motion = captured("asf_02_04_jump")
-    (flight,) = flights(detect_contacts(anatomy, motion), motion)
+    subject, motion = captured("asf_02_04_jump")
+    (flight,) = flights(detect_contacts(subject, motion), motion)
     assert flight == pytest.approx((112, 174), abs=2)
 
 
 def test_the_impossible_backflip(captured):
-    anatomy, motion = captured("daz_88_01_backflip")
-    as_stated = " ".join(finding.message for finding in analyze(anatomy, motion).findings)
+    subject, motion = captured("daz_88_01_backflip")
+    as_stated = " ".join(finding.message for finding in analyze(subject, motion).findings)
     assert "T-pose" in as_stated
     assert "frame rate is at odds with gravity" in as_stated
-    verdicts = analyze(anatomy, replace(motion, rate=60)).verdicts
+    verdicts = analyze(subject, replace(motion, rate=60)).verdicts
     in_flight = {
         verdict.title for verdict in verdicts if verdict.first >= 49 and verdict.last <= 81
     }

@@ -36,10 +36,6 @@ class Body(InertiaModel):
             return float(stance.hip_height(self.sections, self.options.sole_depth))
         return float(stance.pointed_hip_height(self.sections))
 
-    @cached_property
-    def soles(self) -> tuple[stance.Sole, ...]:
-        return stance.soles(self.sections, self.segments, self.root_height)
-
 
 def build_body(measurements: Measurements, options: BodyOptions | None = None) -> Body:
     """Raise `YeadonError` with every problem at once if the measurements make no body."""

@@ -144,6 +144,7 @@ LENGTH_RUNS = tuple(
         key=lambda quantity: (quantity.part, quantity.level > quantity.part.restart),
     )
 )
+SIDES = ("_l", "_r")  # the endings of the names of segments and joints
 RIGHT_OF_LEFT = {"a": "b", "j": "k"}
 _OPPOSITE_PARTS = RIGHT_OF_LEFT | {right: left for left, right in RIGHT_OF_LEFT.items()}
 

@@ -4,12 +4,13 @@ The model's foot has almost nothing behind the ankle, so on its bare solids it w
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..mechanics.arrays import CUBE_CORNERS, Array
+from .levels import SIDES
 from .sections import SECTIONS, Sections
-from .segments import Segment
 
 # The ankle stands a little higher than the heel section reaches below it.
 SOLE_DEPTH_PER_FOOT_REACH = 1.2
@@ -27,17 +28,54 @@ _ANKLES, _HEELS = _both_legs(5, 6).T
 _FOOT_LEVELS = _both_legs(5, 6, 7, 8, 9)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sole:
     """A massless box in its segment's frame, whose +y face lies on the floor when standing."""
 
     segment: str
-    center: tuple[float, float, float]
-    half_size: tuple[float, float, float]
+    center: Array
+    half_size: Array
 
     @property
     def corners(self) -> Array:
         return self.center + CUBE_CORNERS * self.half_size
+
+
+class Footprint(NamedTuple):
+    """A sole in its foot's frame, where y is down and z is backward.
+
+    `heel`, `ball` and `tips` are along z. It lies from y = `top` to the floor at `depth`, and is
+    centered on x = `middle`.
+    """
+
+    side: str
+    heel: float
+    ball: float
+    tips: float
+    half_width: float
+    top: float
+    depth: float
+    middle: float = 0.0
+
+    @property
+    def corners(self) -> Array:
+        """Both edges (6, 3) of the heel, the ball and the tips, on the floor."""
+        edges = self.middle - self.half_width, self.middle + self.half_width
+        return np.array(
+            [(x, self.depth, z) for z in (self.heel, self.ball, self.tips) for x in edges]
+        )
+
+    def soles(self, toes: Array | None) -> tuple[Sole, ...]:
+        """One box or, given the origin of the `toes` in the foot, two that meet at the ball."""
+        if toes is None:
+            return (self._box("foot", self.heel, self.tips, np.zeros(3)),)
+        foot = self._box("foot", self.heel, self.ball, np.zeros(3))
+        return foot, self._box("toes", self.ball, self.tips, toes)
+
+    def _box(self, kind: str, back: float, front: float, origin: Array) -> Sole:
+        center = np.array([self.middle, (self.top + self.depth) / 2, (back + front) / 2]) - origin
+        half_size = np.array([self.half_width, (self.depth - self.top) / 2, (back - front) / 2])
+        return Sole(kind + self.side, center, half_size)
 
 
 def hip_height(sections: Sections, sole_depth: float | None = None) -> Array:
@@ -59,24 +97,17 @@ def pointed_hip_height(sections: Sections) -> Array:
     return sections.distance[..., _FOOT_LEVELS[:, -1]].max(axis=-1)
 
 
-def soles(sections: Sections, segments: tuple[Segment, ...], hips: float) -> tuple[Sole, ...]:
-    """One body's soles: a box on each foot and toes segment, with the hips at the height `hips`."""
-    return tuple(
-        _sole(sections, segment, hips) for segment in segments if segment.kind in {"foot", "toes"}
+def footprint(sections: Sections, side: str, depth: float) -> Footprint:
+    """The sole of one body's foot, on the `side` "_l" or "_r", `depth` meters below the ankle."""
+    ankle, _, _, ball, nails = _FOOT_LEVELS[SIDES.index(side)]
+    to_ball, to_tips = (sections.distance[[ball, nails]] - sections.distance[ankle]).tolist()
+    half_width = float(sections.r[ball] + sections.t[ball])
+    top = min(float(sections.r[nails]), depth / 2)
+    return Footprint(
+        side, HEEL_PER_FOOT_LENGTH * to_tips, -to_ball, -to_tips, half_width, top, depth
     )
 
 
-def _sole(sections: Sections, segment: Segment, hips: float) -> Sole:
-    ankle, _, _, ball, nails = _FOOT_LEVELS[_LEGS.index(segment.solids[0].part.letter)]
-    distance = sections.distance
-    origin = distance[SECTIONS[segment.solids[0].proximal]]
-    front = distance[SECTIONS[segment.solids[-1].distal]] - origin
-    behind = HEEL_PER_FOOT_LENGTH * (distance[nails] - origin) if segment.kind == "foot" else 0.0
-    depth = hips - distance[ankle]
-    top = min(sections.r[nails], depth / 2)
-    half_width = sections.r[ball] + sections.t[ball]
-    return Sole(
-        segment.name,
-        center=(0.0, float(top + depth) / 2, float(behind - front) / 2),
-        half_size=(float(half_width), float(depth - top) / 2, float(behind + front) / 2),
-    )
+def ankle_height(sections: Sections, side: str, hips: float) -> float:
+    """The height of one ankle above the floor, with the hips at the height `hips`."""
+    return hips - float(sections.distance[_ANKLES[SIDES.index(side)]])

@@ -36,6 +36,7 @@ STRENGTHS: dict[str, Strength] = {
     "elbow_pronation": Strength(13.5, 13.0),
     "wrist_flexion": Strength(15.6, 39.2),
     "wrist_abduction": Strength(31.4, 23.8),
+    "knuckles_flexion": Strength(2.5, 4.7, assumed=True),
     "hip_flexion": Strength(175.7, 157.3),
     "hip_abduction": Strength(157.3, 157.3, assumed=True),  # as flexion
     "hip_rotation": Strength(78.6, 78.6, assumed=True),  # half of flexion
@@ -43,6 +44,7 @@ STRENGTHS: dict[str, Strength] = {
     "ankle_dorsiflexion": Strength(127.6, 44.3),
     "ankle_abduction": Strength(127.6, 127.6, assumed=True),  # as plantar flexion
     "ankle_inversion": Strength(127.6, 127.6, assumed=True),
+    "ball_extension": Strength(11.8, 5.9, assumed=True),
 }
 
 

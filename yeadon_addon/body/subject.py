@@ -1,19 +1,34 @@
-"""What the links of a tree are on a person, and where they can touch the floor."""
+"""The subject: a body on a tree of links, which every analysis, simulation and export takes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..mechanics.arrays import CUBE_CORNERS, Array, IntArray
-from ..mechanics.transform import Transform
-from ..mechanics.tree import Tree
+from ..geometry.shapes import BoxCollider, Collider, MeshCollider
+from ..mechanics.arrays import Array, IntArray
+from ..mechanics.inertia import MassProperties, concatenated, grouped
+from ..mechanics.transform import Transform, joined_frames
+from ..mechanics.tree import Joint, Tree
 from .body import Body
+from .colliders import primitive
+from .levels import SIDES
+from .meshes import solid_mesh
 from .sections import SECTIONS
-from .solids import SOLID_INDEX, SOLIDS
+from .segments import FINEST_SEGMENTS, Segment
+from .solids import SOLID_INDEX, SOLIDS, solid_heights
+from .stance import Footprint, Sole, ankle_height, footprint
+from .strength import torque_limits
 
-_HAND_SOLIDS = {"hand_l": ("a5", "a7"), "hand_r": ("b5", "b7")}
-_FOOT_SOLIDS = {"foot_l": ("j6", "j9"), "foot_r": ("k6", "k9")}
+# The first and last solid of each part that can touch the floor.
+_END_SOLIDS = {
+    "foot_l": ("j6", "j9"),
+    "foot_r": ("k6", "k9"),
+    "hand_l": ("a5", "a7"),
+    "hand_r": ("b5", "b7"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,50 +44,143 @@ class Contact:
         return frames[..., self.links].apply(self.points)
 
 
-@dataclass(frozen=True, eq=False)
-class Anatomy:
-    """A tree as a person. `segments` names each link's body segment; a prop's is None.
+class Prop(NamedTuple):
+    """A carried object, with its `inertia` in a frame at `placement` in the link `carrier`."""
 
-    Several links may make up one segment, as a character's spine bones do. `contacts` are named
-    `foot_l`, `foot_r`, `hand_l` and `hand_r`. The first link is the pelvis, and each link's frame
-    has the axes of its segment's.
+    inertia: MassProperties
+    carrier: int
+    placement: Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A body's solids on any tree: its own segments, or a character's bones. In SI units.
+
+    Attributes:
+        body: The measured person, without props.
+        tree: The links with their inertias. The first is the pelvis, and each has the axes of its
+            segment.
+        segments: The name of each link's segment, or None for a prop. Several links may make up
+            one segment, as a character's spine bones do.
+        solid_links: The link (40) that carries each solid.
+        solids_in_links: Each solid's frame (40) in that link.
+        footprints: The left and the right sole, or none where the tree has no feet.
     """
 
+    body: Body
     tree: Tree
     segments: tuple[str | None, ...]
-    contacts: tuple[Contact, ...]
-    stature: float
+    solid_links: IntArray
+    solids_in_links: Transform
+    footprints: tuple[Footprint, ...]
+
+    @property
+    def stature(self) -> float:
+        return float(self.body.stature)
+
+    @cached_property
+    def started_segments(self) -> tuple[Segment | None, ...]:
+        """For each link, the body's segment that begins there, whose joint has the ranges."""
+        by_name = {segment.name: segment for segment in self.body.segments}
+        return tuple(
+            by_name.get(name or "") if parent < 0 or name != self.segments[parent] else None
+            for name, parent in zip(self.segments, self.tree.parents, strict=True)
+        )
+
+    def torque_limits(self, hinge: str, strength: float = 1.0) -> tuple[float, float]:
+        """The least and the greatest torque about a hinge such as "knee_flexion_l", in N·m."""
+        return torque_limits(hinge, float(self.body.mass), self.stature, strength)
+
+    def solid_frames(self, link_frames: Transform) -> Transform:
+        """The solids' frames (..., 40), given the links' (..., links)."""
+        return link_frames[..., self.solid_links] @ self.solids_in_links
+
+    @cached_property
+    def contacts(self) -> tuple[Contact, ...]:
+        """`foot_l`, `foot_r`, `hand_l` and `hand_r`. Without soles, feet touch as hands do."""
+        soles = {contact.name: contact for contact in map(self._sole_contact, self.footprints)}
+        return tuple(soles.get(name) or self._solid_contact(name) for name in _END_SOLIDS)
+
+    @cached_property
+    def soles(self) -> tuple[Sole, ...]:
+        """A massless box under each link of a foot or toes."""
+        return tuple(sole for foot in self.footprints for sole in foot.soles(self._toes(foot)))
+
+    def sole_colliders(self, link: int) -> Iterator[BoxCollider]:
+        name = self.tree.names[link]
+        own = (sole for sole in self.soles if sole.segment == name)
+        return (BoxCollider(f"{name}_sole", sole.center, sole.half_size) for sole in own)
+
+    def mesh_colliders(self, link: int) -> Iterator[MeshCollider]:
+        """The convex mesh of each solid that the link carries."""
+        for index in np.flatnonzero(self.solid_links == link):
+            surface = solid_mesh(self.body.sections, SOLIDS[index])
+            yield MeshCollider(SOLIDS[index].name, surface.transformed(self.solids_in_links[index]))
+
+    def primitive_colliders(self, link: int) -> Iterator[Collider]:
+        """A capsule or a box for each of the 20 finest segments that begins on the link."""
+        for part in FINEST_SEGMENTS:
+            if self.solid_links[first := SOLID_INDEX[part.solids[0].name]] == link:
+                yield primitive(self.body, part, self.solids_in_links.translation[first])
+
+    def with_props(self, props: Sequence[Prop]) -> "Subject":
+        """With a further link for each prop, welded to its carrier."""
+        names = [f"prop_{number + 1}" for number in range(len(props))]
+        tree = Tree(
+            names=(*self.tree.names, *names),
+            parents=(*self.tree.parents, *(prop.carrier for prop in props)),
+            joints=(*self.tree.joints, *map(Joint, names)),
+            rest=joined_frames([self.tree.rest, *(prop.placement[None] for prop in props)]),
+            inertias=concatenated([self.tree.inertias, *(prop.inertia[None] for prop in props)]),
+        )
+        return replace(self, tree=tree, segments=self.segments + (None,) * len(props))
+
+    @cached_property
+    def segmented(self) -> "Subject":
+        """The same person with one link for each of the body's segments, props welded in."""
+        body, tree = self.body, self.tree
+        if tree.names == body.tree.names and tree.rest is body.tree.rest:
+            return self
+        parts, owners = [body.tree.inertias], list(range(len(body.segments)))
+        for prop in (link for link, segment in enumerate(self.segments) if segment is None):
+            link, in_link = tree.parents[prop], tree.rest[prop]
+            while link not in self.solid_links:
+                link, in_link = tree.parents[link], tree.rest[link] @ in_link
+            solid = np.flatnonzero(self.solid_links == link)[-1]
+            in_solid = self.solids_in_links[solid].inverse() @ in_link
+            parts.append(tree.inertias[[prop]].transformed(body.solid_placements[solid] @ in_solid))
+            owners.append(body.solid_segments[solid])
+        inertias = grouped(concatenated(parts), np.array(owners), len(body.segments))
+        return replace(subject_of(body), tree=replace(body.tree, inertias=inertias))
+
+    def _toes(self, foot: Footprint) -> Array | None:
+        """The origin of the toes' link in the foot's, if there is one."""
+        name = "toes" + foot.side
+        return self.tree.rest.translation[self.tree.index(name)] if name in self.segments else None
+
+    def _sole_contact(self, foot: Footprint) -> Contact:
+        links, points = np.full(6, self.tree.index("foot" + foot.side)), foot.corners
+        if (toes := self._toes(foot)) is not None:
+            links[4:] = self.tree.index("toes" + foot.side)
+            points[4:] -= toes
+        return Contact("foot" + foot.side, links, points)
+
+    def _solid_contact(self, name: str) -> Contact:
+        """Both edges of the levels at which the part begins and ends."""
+        sections, (first, last) = self.body.sections, (SOLID_INDEX[s] for s in _END_SOLIDS[name])
+        solids = np.repeat([first, last], 2)
+        levels = np.repeat([SECTIONS[SOLIDS[first].proximal], SECTIONS[SOLIDS[last].distal]], 2)
+        corners = np.zeros((4, 3))
+        corners[:, 0] = (sections.r + sections.t)[levels] * (-1, 1, -1, 1)
+        corners[2:, 2] = -solid_heights(sections)[last]
+        return Contact(name, self.solid_links[solids], self.solids_in_links[solids].apply(corners))
 
 
-def anatomy_of(body: Body) -> Anatomy:
-    """Of the body on its own tree. Without soles, a foot touches with its solids."""
-    contacts = [
-        _contact(name, list(_sole_corners(body, name)) or list(_solid_corners(body, *solids)))
-        for name, solids in _FOOT_SOLIDS.items()
-    ] + [_contact(name, list(_solid_corners(body, *ends))) for name, ends in _HAND_SOLIDS.items()]
-    return Anatomy(body.tree, body.tree.names, tuple(contacts), float(body.stature))
-
-
-def _contact(name: str, corners: list[tuple[int, Array]]) -> Contact:
-    links, points = zip(*corners, strict=True)
-    return Contact(name, np.array(links), np.array(points))
-
-
-def _sole_corners(body: Body, foot: str) -> Iterator[tuple[int, Array]]:
-    for sole in body.soles:
-        if sole.segment[-2:] == foot[-2:]:
-            for corner in sole.corners[CUBE_CORNERS[:, 1] > 0]:
-                yield body.tree.index(sole.segment), corner
-
-
-def _solid_corners(body: Body, first: str, last: str) -> Iterator[tuple[int, Array]]:
-    """Both edges of the levels where the solid `first` starts and the solid `last` ends."""
-    sections = body.sections
-    near, far = SOLIDS[SOLID_INDEX[first]], SOLIDS[SOLID_INDEX[last]]
-    for solid, level in (near, SECTIONS[near.proximal]), (far, SECTIONS[far.distal]):
-        index = SOLID_INDEX[solid.name]
-        beyond_start = sections.distance[level] - sections.distance[SECTIONS[solid.proximal]]
-        z = body.solid_offsets[index] - beyond_start
-        for side in -1, 1:
-            x = side * (sections.r[level] + sections.t[level])
-            yield int(body.solid_segments[index]), np.array([x, 0.0, z])
+def subject_of(body: Body) -> Subject:
+    """The body on its own segments."""
+    footprints = tuple(
+        footprint(body.sections, side, ankle_height(body.sections, side, body.root_height))
+        for side in (SIDES if body.can_stand else ())
+    )
+    tree = body.tree
+    return Subject(body, tree, tree.names, body.solid_segments, body.solid_placements, footprints)

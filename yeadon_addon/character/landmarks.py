@@ -4,10 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from ..body.levels import QUANTITIES
+from ..body.levels import QUANTITIES, SIDES
 from ..mechanics.arrays import Array
 from .layout import Layout
-from .roles import SIDES
 from .skin import REGIONS, Skin, region_shares
 from .tape import Surface
 

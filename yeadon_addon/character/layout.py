@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.levels import PARTS
+from ..body.levels import PARTS, SIDES
 from ..mechanics.arrays import Array
 from ..mechanics.rotations import about_axis
 from ..mechanics.transform import Transform
 from .hierarchy import Hierarchy, hierarchies
 from .mapping import BoneMapping
-from .roles import ARM, LEG, SIDES
+from .roles import ARM, LEG
 from .skeleton import Skeleton, across, unit
 
 ARM_PARTS = dict(zip(SIDES, "ab", strict=True))

@@ -7,13 +7,12 @@ import numpy as np
 
 from ..body import stance
 from ..body.estimation import Estimate, estimate
-from ..body.levels import PARTS
+from ..body.levels import PARTS, SIDES
 from ..body.measurements import Measurements, Sex
 from ..body.sections import SECTIONS, sections
 from ..body.validation import HUMAN_STATURES, TYPICAL_STATURE
 from ..errors import Finding, Severity, YeadonError
 from .layout import ARM_PARTS, LEG_PARTS, Layout
-from .roles import SIDES
 
 # Against the estimate: where a bone can be the knuckles or the ball, and how long a head can be.
 _DIGIT_JOINTS = (0.65, 1.35)

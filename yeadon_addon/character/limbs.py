@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..body.levels import SIDES
 from ..mechanics.arrays import Array
 from .hierarchy import NO_BONE, Hierarchy
 from .names import TYPICAL_RATIOS
-from .roles import ARM, LEG, SIDES
+from .roles import ARM, LEG
 from .skeleton import across, unit
 
 _SHORTEST_CHAIN = 0.1  # of the skeleton's size

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.joints import make_joint
+from ..body.levels import SIDES
 from ..body.model import STANDING_FOOT
 from ..body.segments import FINEST_SEGMENTS
 from ..body.solids import SOLID_INDEX, SOLIDS
 from ..mechanics.arrays import Array, IntArray
 from ..mechanics.tree import Hinge, Joint
 from .layout import Layout
-from .roles import SIDES
 
 _SEGMENT_OF_SOLID = {solid.name: s.name for s in FINEST_SEGMENTS for solid in s.solids}
 _DIGITS = {"fingers": "hand", "toes": "foot"}

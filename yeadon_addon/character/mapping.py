@@ -7,9 +7,10 @@ from math import degrees
 
 import numpy as np
 
+from ..body.levels import SIDES
 from ..errors import Finding, Severity, YeadonError, has_errors, suggestion
 from ..mechanics.arrays import Array
-from .roles import ARM, CHAIN_ROLES, LEG, REQUIRED_ROLES, ROLES, SIDES
+from .roles import ARM, CHAIN_ROLES, LEG, REQUIRED_ROLES, ROLES
 from .skeleton import Skeleton, unit
 
 # What even a cartoon keeps to: a limb's lower part over its upper, and a limb over the trunk.

@@ -7,14 +7,13 @@ from math import hypot, sqrt
 
 import numpy as np
 
-from ..body.levels import NAMES, QUANTITIES, describe
+from ..body.levels import NAMES, QUANTITIES, SIDES, describe
 from ..body.measurements import Measurements
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
 from .landmarks import Surfaces, find_levels
 from .layout import Layout, Span
 from .lengths import lengths_at, level_distances
-from .roles import SIDES
 from .tape import Section, Surface
 
 # Against the layout's size: a step off a level, where the faces of two pieces may meet.

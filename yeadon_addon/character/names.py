@@ -5,8 +5,9 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
+from ..body.levels import SIDES
 from .hierarchy import NO_BONE, Hierarchy
-from .roles import ARM, LEG, SIDES
+from .roles import ARM, LEG
 
 # Each kind's words, the least ambiguous first: "shoulder" is an upper arm only where nothing is
 # called "arm", and "leg" a shank only where nothing is called "knee".

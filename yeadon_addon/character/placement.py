@@ -12,17 +12,17 @@ import numpy as np
 
 from ..body import stance
 from ..body.body import Body
+from ..body.levels import SIDES
 from ..body.sections import SECTIONS
 from ..body.solids import SOLID_INDEX, SOLIDS, solid_heights
-from ..body.subject import Anatomy, Contact
+from ..body.subject import Subject
 from ..errors import Finding, Severity
-from ..mechanics.arrays import Array, IntArray
+from ..mechanics.arrays import Array
 from ..mechanics.inertia import MassProperties, grouped
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Tree
-from .layout import Layout, Span
+from .layout import LEG_PARTS, Layout, Span
 from .links import Link, links_of
-from .roles import SIDES
 
 # By level, where the middle of the flesh is, in x and y of the level's span.
 Centers = Mapping[str, tuple[float, float]]
@@ -32,17 +32,15 @@ _LENGTH_MISMATCH = 1.25
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """Link i rides on the bone `bones[i]`. It starts at its head, but has the model's axes."""
+    """A subject on a skeleton: link i rides on `bones[i]`, at `links_in_bones[i]` from its head."""
 
-    anatomy: Anatomy
+    subject: Subject
     bones: tuple[str, ...]
     links_in_bones: Transform
-    solid_links: IntArray
-    solids_in_links: Transform
 
     @property
     def inertias_in_bones(self) -> MassProperties:
-        return self.anatomy.tree.inertias.transformed(self.links_in_bones)
+        return self.subject.tree.inertias.transformed(self.links_in_bones)
 
 
 def place(layout: Layout, body: Body, centers: Centers) -> Placement:
@@ -64,16 +62,12 @@ def place(layout: Layout, body: Body, centers: Centers) -> Placement:
         rest=_zero_pose(links, frames),
         inertias=grouped(body.solids.transformed(solids_in_links), solid_links, len(links)),
     )
-    contacts = [
-        *(_sole(layout, body, side, tree, frames, solids) for side in SIDES),
-        *(_palm(layout, body, side, solid_links, solids_in_links) for side in SIDES),
-    ]
+    segments = tuple(link.segment for link in links)
+    footprints = tuple(_footprint(body, side, solids_in_links) for side in SIDES)
     return Placement(
-        Anatomy(tree, tuple(link.segment for link in links), tuple(contacts), float(body.stature)),
+        Subject(body, tree, segments, solid_links, solids_in_links, footprints),
         tuple(layout.skeleton.names[bone] for bone in bones),
         layout.skeleton.frames[bones].inverse() @ frames,
-        solid_links,
-        solids_in_links,
     )
 
 
@@ -114,7 +108,7 @@ def _centers_by_joints(layout: Layout, body: Body) -> dict[str, Array]:
             foot = layout.spans["foot" + side]
             along = _along(body, foot)
             # The ball's joint may lie on the sole itself, but the flesh cannot.
-            lowest = _sole_depth(body, foot) - body.sections.r[SECTIONS[foot.levels[-2]]]
+            lowest = _sole_depth(body, side) - body.sections.r[SECTIONS[foot.levels[-2]]]
             drop = min(foot.local(layout.joint("toes" + side))[1], lowest)
             shares = np.minimum(along / along[-2], 1.0)
             centers |= dict(zip(foot.levels[1:], shares[1:, None] * (0.0, drop), strict=True))
@@ -157,37 +151,12 @@ def _zero_pose(links: list[Link], frames: Transform) -> Transform:
     return Transform(np.array([link.zero for link in links]), offsets)
 
 
-def _sole_depth(body: Body, foot: Span) -> float:
-    ankle = body.sections.distance[SECTIONS[foot.levels[0]]]
-    return body.options.sole_depth or float(stance.hip_height(body.sections) - ankle)
+def _sole_depth(body: Body, side: str) -> float:
+    hips = float(stance.hip_height(body.sections))
+    return body.options.sole_depth or stance.ankle_height(body.sections, side, hips)
 
 
-def _sole(
-    layout: Layout, body: Body, side: str, tree: Tree, frames: Transform, solids: Transform
-) -> Contact:
-    """Heel and ball on the foot, and the tips on the toes if they have a bone."""
-    span = layout.spans["foot" + side]
-    *_, ball, nails = _along(body, span)
-    ball_section = SECTIONS[span.levels[-2]]
-    half_width = body.sections.r[ball_section] + body.sections.t[ball_section]
-    middle = span.local(solids.translation[SOLID_INDEX[f"{span.part}8"]])[0]
-    foot = tree.index("foot" + side)
-    toes = tree.index("toes" + side) if "toes" + side in tree.names else foot
-    rows = (foot, -stance.HEEL_PER_FOOT_LENGTH * nails), (foot, ball), (toes, nails)
-    links = np.repeat([link for link, _ in rows], 2)
-    depth = _sole_depth(body, span)
-    corners = [(middle + x, depth, -ahead) for _, ahead in rows for x in (-half_width, half_width)]
-    return Contact("foot" + side, links, frames[links].inverse().apply(span.frame.apply(corners)))
-
-
-def _palm(
-    layout: Layout, body: Body, side: str, solid_links: IntArray, solids_in_links: Transform
-) -> Contact:
-    """Both edges of the wrist and of the fingertips."""
-    span = layout.spans["hand" + side]
-    solids = np.repeat([SOLID_INDEX[f"{span.part}{number}"] for number in (5, 7)], 2)
-    ends = np.repeat([SECTIONS[span.levels[0]], SECTIONS[span.levels[-1]]], 2)
-    corners = np.zeros((4, 3))
-    corners[:, 0] = (body.sections.r + body.sections.t)[ends] * (-1, 1, -1, 1)
-    corners[2:, 2] = -solid_heights(body.sections)[solids[-1]]
-    return Contact("hand" + side, solid_links[solids], solids_in_links[solids].apply(corners))
+def _footprint(body: Body, side: str, solids_in_links: Transform) -> stance.Footprint:
+    """Centered under the flesh of the ball, which may lie to one side of the bone."""
+    ball = solids_in_links.translation[SOLID_INDEX[f"{LEG_PARTS[side]}8"]]
+    return stance.footprint(body.sections, side, _sole_depth(body, side))._replace(middle=ball[0])

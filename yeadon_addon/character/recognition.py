@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..body.levels import SIDES
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
 from .hierarchy import NO_BONE, Hierarchy, hierarchies
 from .limbs import guess_limbs
 from .mapping import BoneMapping, is_limb, mapping_findings
 from .names import Names
-from .roles import ARM, LEG, SIDES, opposite_role
+from .roles import ARM, LEG, opposite_role
 from .skeleton import Skeleton, across, unit
 
 MOST_BONES = 5000

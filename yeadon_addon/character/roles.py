@@ -1,6 +1,7 @@
 """The parts that a character's bones can play."""
 
-SIDES = ("_l", "_r")
+from ..body.levels import SIDES
+
 ARM = ("upper_arm", "forearm", "hand")
 LEG = ("thigh", "shank", "foot")
 # These take any number of bones, from the lowest up. The arms hang from the spine's last.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..body.levels import SIDES
 from ..geometry.mesh import TriangleMesh
 from ..mechanics.arrays import Array, IntArray
 from .layout import Layout, thumb_bones
-from .roles import SIDES
 
 _LIMB_REGIONS = {
     "upper_arm": "arm",

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..body.body import Body
+from ..body.subject import subject_of
 from ..errors import Finding, Severity, YeadonError, suggestion
 from ..motion.lifting.defaults import LIFTER_NAMES
-from ..motion.lifting.scenario import Box, Lifter, Scenario, Table
+from ..motion.lifting.scenario import LiftedBox, Lifter, Scenario, Table
 from .entries import VERSION_KEY
 from .sources import load_body, locate, presets
 from .text import MEGABYTE, FilePath, one_line, quoted, read_text
@@ -87,12 +88,12 @@ def scenario_of(record: Record, body: Callable[[str, float | None], Body]) -> Sc
     if "name" in top:
         top["name"] = one_line(top["name"]) or Scenario.name
     lifters = tuple(
-        Lifter(body(own.pop("body"), own.pop("mass", None)), **own)
+        Lifter(subject_of(body(own.pop("body"), own.pop("mass", None))), **own)
         for own in map(sections.get, LIFTER_NAMES)
         if own
     )
     table = Table(**sections["table"]) if "table" in sections else None
-    return Scenario(lifters, Box(**box), table=table, **places, **top)
+    return Scenario(lifters, LiftedBox(**box), table=table, **places, **top)
 
 
 def _checked(record: Record) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:

@@ -8,6 +8,10 @@ from ..mechanics.arrays import Array, IntArray, dot, outer
 from ..mechanics.inertia import MassProperties, inertia_from_spread
 from ..mechanics.transform import Transform
 
+# Against the mesh's size: vertices this close are one, and a volume this thin is a sheet.
+_WELD = 1e-6
+_FLAT = 1e-6
+
 
 @dataclass(frozen=True, eq=False)
 class TriangleMesh:
@@ -24,9 +28,45 @@ class TriangleMesh:
         apex = self.vertices.mean(axis=0)
         corners = self.vertices[self.triangles] - apex
         masses = density * dot(corners[:, 0], np.cross(corners[:, 1], corners[:, 2])) / 6
-        sums = corners.sum(axis=1)
         mass = masses.sum()
-        com = masses @ sums / (4 * (mass or 1.0))
-        squares = np.einsum("tci,tcj->tij", corners, corners) + outer(sums, sums)
-        spread = np.einsum("t,tij->ij", masses, squares) / 20 - mass * outer(com, com)
+        com = masses @ corners.sum(axis=1) / (4 * (mass or 1.0))
+        spread = _second_moments(masses, corners) / 20 - mass * outer(com, com)
         return MassProperties(np.asarray(mass), apex + com, inertia_from_spread(spread))
+
+
+def unit_mass_properties(mesh: TriangleMesh) -> tuple[MassProperties, str]:
+    """One kilogram spread evenly over a "solid", a "shell" if the mesh is open, or a "point"."""
+    corners = mesh.vertices[mesh.triangles]
+    sides = corners[:, 1:] - corners[:, :1]
+    areas = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1)
+    if not areas.sum() > 0:
+        center = mesh.vertices.mean(axis=0) if len(mesh.vertices) else np.zeros(3)
+        return MassProperties(np.asarray(1.0), center, np.zeros((3, 3))), "point"
+    size = float(np.ptp(mesh.vertices, axis=0).max())
+    solid = mesh.mass_properties()
+    if abs(solid.mass) > _FLAT * size**3 and _is_closed(mesh, size):
+        # Dividing by the signed volume also turns an inside-out mesh the right way.
+        unit = MassProperties(np.asarray(1.0), solid.com, solid.inertia / solid.mass)
+        moments = np.linalg.eigvalsh(unit.inertia)
+        if moments[0] + moments[1] > moments[2]:  # unless only some pieces are inside out
+            return unit, "solid"
+    shares = areas / areas.sum()
+    com = shares @ corners.mean(axis=1)
+    spread = _second_moments(shares, corners - com) / 12
+    return MassProperties(np.asarray(1.0), com, inertia_from_spread(spread)), "shell"
+
+
+def _is_closed(mesh: TriangleMesh, size: float) -> bool:
+    """Whether every edge is run as often one way as the other, with seams joined."""
+    grid = np.round(mesh.vertices / (_WELD * size)).astype(np.int64)
+    corners = np.unique(grid, axis=0, return_inverse=True)[1].ravel()[mesh.triangles]
+    starts, ends = corners.ravel(), np.roll(corners, -1, axis=1).ravel()
+    count = len(mesh.vertices)
+    return np.array_equal(np.sort(starts * count + ends), np.sort(ends * count + starts))
+
+
+def _second_moments(weights: Array, corners: Array) -> Array:
+    """The weighted sum that integrates rr' over triangles, or over tetrahedra with one apex."""
+    sums = corners.sum(axis=1)
+    squares = np.einsum("tci,tcj->tij", corners, corners) + outer(sums, sums)
+    return np.einsum("t,tij->ij", weights, squares)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..body.subject import Anatomy
+from ..body.subject import Subject
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
 from ..mechanics.motion import Motion
@@ -35,10 +35,10 @@ def stands_still(motion: Motion) -> bool:
     return all(np.ptp(part, axis=0).max() < _STILL for part in (links.translation, links.rotation))
 
 
-def without_glued_pose(anatomy: Anatomy, motion: Motion) -> tuple[Motion, list[Finding]]:
+def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[Finding]]:
     """Many converters put the rest pose before the take, as its first frame."""
     steps = np.linalg.norm(np.diff(motion.links.translation[:6], axis=0), axis=-1).max(axis=-1)
-    if steps[0] < max(_GLUED_JUMP * anatomy.stature, _GLUED_RATIO * steps[1:].max()):
+    if steps[0] < max(_GLUED_JUMP * subject.stature, _GLUED_RATIO * steps[1:].max()):
         return motion, []
     message = (
         f"Frame {motion.first_frame} looks like a T-pose glued on before the take: the body jumps "

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.subject import Anatomy
+from ..body.subject import Subject
 from ..errors import YeadonError, suggestion
 from ..mechanics.arrays import Array, Mask
 from ..mechanics.dynamics import EARTH_GRAVITY
@@ -59,21 +59,21 @@ class Contacts:
 
 
 def detect_contacts(
-    anatomy: Anatomy,
+    subject: Subject,
     motion: Motion,
     floor: float | None = None,
     gravity: float = EARTH_GRAVITY,
     overrides: Sequence[ContactOverride] = (),
 ) -> Contacts:
     """Without a `floor` height it is at zero, unless the body stands well below that."""
-    held = contacts_at_rest(anatomy, motion, floor)
-    low, heights = held.touching, held.heights / anatomy.stature
+    held = contacts_at_rest(subject, motion, floor)
+    low, heights = held.touching, held.heights / subject.stature
     _, acceleration = derivatives(
-        center_of_mass(anatomy.tree.inertias, motion), motion.rate, _CUTOFF
+        center_of_mass(subject.tree.inertias, motion), motion.rate, _CUTOFF
     )
     supported = acceleration[:, 2] + gravity >= _LEAST_SUPPORT * gravity
     bearing = low & supported[:, None]
-    speeds = _speeds(held.corners, bearing, motion.rate) / anatomy.stature
+    speeds = _speeds(held.corners, bearing, motion.rate) / subject.stature
     planted = bearing & (speeds < _STILL)
     near = planted | (low & (heights < _own_floors(heights, planted) + _TOUCH))
     slowest = np.where(near, speeds, np.inf).min(axis=1, keepdims=True)
@@ -90,16 +90,16 @@ def flights(contacts: Contacts, motion: Motion) -> list[tuple[int, int]]:
     return [(motion.first_frame + run.start, motion.first_frame + run.stop - 1) for run in runs]
 
 
-def contacts_at_rest(anatomy: Anatomy, motion: Motion, floor: float | None = None) -> Contacts:
+def contacts_at_rest(subject: Subject, motion: Motion, floor: float | None = None) -> Contacts:
     """As if each frame's pose were held still."""
-    corners = tuple(contact.corners(motion.links) for contact in anatomy.contacts)
+    corners = tuple(contact.corners(motion.links) for contact in subject.contacts)
     lowest = np.array([points[..., 2].min(axis=-1) for points in corners]).T
     if floor is None:
-        floor = _floor_under(lowest, anatomy.stature)
-    heights = (lowest - floor) / anatomy.stature
+        floor = _floor_under(lowest, subject.stature)
+    heights = (lowest - floor) / subject.stature
     lowest_above_floor = np.maximum(heights.min(axis=1, keepdims=True), 0)
     low = heights < np.minimum(FLOOR_REACH, lowest_above_floor + _STEP)
-    limbs = tuple(contact.name for contact in anatomy.contacts)
+    limbs = tuple(contact.name for contact in subject.contacts)
     return Contacts(limbs, corners, low, floor, lowest - floor)
 
 

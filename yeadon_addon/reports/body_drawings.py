@@ -14,6 +14,7 @@ from ..body.marks import solid_ends
 from ..body.meshes import solid_vertices
 from ..body.pose import Pose
 from ..body.solids import SOLID_INDEX, SOLIDS
+from ..body.subject import subject_of
 from ..mechanics.arrays import Array
 from .labels import spread
 from .page import Html, element, number_text
@@ -156,7 +157,8 @@ def _project(body: Body, view: _View) -> _Projection:
         near, far = ends[index]
         levels.setdefault(solid.proximal, near)
         levels[solid.part.level(solid.number)] = far
-    soles = [_hull(flat(frames[body.tree.index(s.segment)].apply(s.corners))) for s in body.soles]
+    boxes = subject_of(body).soles
+    soles = [_hull(flat(frames[body.tree.index(s.segment)].apply(s.corners))) for s in boxes]
     shown = np.unique(body.solid_segments[list(outlines)])
     centers = frames.apply(body.tree.inertias.com)[shown]
     whole = body.mass_properties(view.pose).com
@@ -232,7 +234,7 @@ def _ruler(top: float, zoom: float, floor: float) -> Iterator[Html]:
 
 def _legend(body: Body, has_suspects: bool) -> Html:
     keys = [(_dot(12, 6, 2.2), "Segment's center of mass"), (_target(12, 6, 5), "Whole body's")]
-    if body.soles:
+    if body.can_stand:
         keys.append((swatch(css_color(SOLE_COLOR), 0.15), "Massless sole"))
     if has_suspects:
         keys.append((_text("L!", 12, 10, "middle", 12, _SUSPECT), "Level with a finding"))

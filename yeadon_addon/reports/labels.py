@@ -8,13 +8,13 @@ import numpy as np
 from ..mechanics.arrays import Array
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     left: float
     bottom: float
     right: float
     top: float
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: "Rectangle") -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.bottom < other.top and other.bottom < self.top
 
@@ -41,5 +41,5 @@ def spread(positions: Array, gap: float, low: float = -np.inf, high: float = np.
     return (np.clip(packed, low, high - gap * (len(order) - 1)) + steps)[np.argsort(order)]
 
 
-def first_free(candidates: Iterable[Box], taken: list[Box]) -> Box | None:
+def first_free(candidates: Iterable[Rectangle], taken: list[Rectangle]) -> Rectangle | None:
     return next((box for box in candidates if not any(map(box.overlaps, taken))), None)

@@ -46,7 +46,7 @@ def summary_lines(lift: Lift) -> Iterator[str]:
     yield f"{lift.scenario.name}: {_task(lift)}; effort {lift.effort:.3f} s"
     for lifter in lift.sampled().lifters:
         peaks = ", ".join(f"{name.lower()} {text}" for name, text in peak_figures(lifter).items())
-        yield f"  {lifter.member.name} ({lifter.member.lifter.body.name}), at the peak: {peaks}"
+        yield f"  {lifter.member.name} ({lifter.member.chain.body.name}), at the peak: {peaks}"
 
 
 def lift_page(lift: Lift) -> str:
@@ -103,7 +103,7 @@ def _box_plots(lift: Lift, samples: LiftSamples) -> Html:
 
 def _lifter_section(times: Array, lifter: LifterSamples) -> Html:
     member = lifter.member
-    body, chain = member.lifter.body, member.chain
+    body, chain = member.lifter.subject.body, member.chain
     angles, torques = (
         [Series(joint.capitalize(), column) for joint, column in zip(JOINTS, v.T, strict=True)]
         for v in (np.degrees(lifter.angles), lifter.torques)

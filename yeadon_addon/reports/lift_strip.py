@@ -70,11 +70,12 @@ def pose_strip(lift: Lift) -> Html:
 
 
 def _body_shapes(lifter: LifterSamples) -> Iterator[_Shape]:
-    body, frames = lifter.member.lifter.body, lifter.link_frames()
-    for sole in body.soles:
+    subject, frames = lifter.member.chain.subject, lifter.link_frames()
+    body = subject.body
+    for sole in subject.soles:
         foot = frames[:, body.tree.index(sole.segment), None]
         yield _outlines(foot.apply(sole.corners)), SOLE_COLOR
-    placed = frames[:, body.solid_segments] @ body.solid_placements
+    placed = subject.solid_frames(frames)
     for letter in "sja":  # the right limbs lie exactly behind the left ones
         for index, solid in enumerate(SOLIDS):
             if solid.part.letter == letter:

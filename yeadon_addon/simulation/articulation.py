@@ -12,13 +12,14 @@ from itertools import accumulate
 import numpy as np
 
 from ..body.body import Body
+from ..body.subject import Subject
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, transposed
 from ..mechanics.rotations import from_quaternion, to_quaternion
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Hinge, Joint, Tree
 from .conventions import Conventions, Turn
-from .joints import as_euler_angles, centered_angles, in_axes, tilted_shoulder
+from .joints import as_euler_angles, centered_angles, engine_joint, in_axes
 from .options import ExportOptions
 
 ROOT_POSITION = ("pelvis_tx", "pelvis_ty", "pelvis_tz")
@@ -111,14 +112,14 @@ class Articulation:
         return Transform.of(self.conventions.axes.from_blender)
 
 
-def articulate(body: Body, conventions: Conventions, options: ExportOptions) -> Articulation:
+def articulate(subject: Subject, conventions: Conventions, options: ExportOptions) -> Articulation:
     """With a floating base; a description welds it where the initial pose has the pelvis."""
+    body = subject.body
     standing = Transform.of(conventions.axes.from_blender) @ body.segment_frames()
     balls = _balls(body, conventions, options.joints)
     joints = []
     for link, segment in enumerate(body.segments):
-        joint = tilted_shoulder(segment) if segment.kind == "upper_arm" else segment.joint
-        joint = in_axes(joint, standing.rotation[link])
+        joint = in_axes(engine_joint(segment), standing.rotation[link])
         by_angles = link in balls and conventions.ball is Turn.ANGLES
         joints.append(as_euler_angles(joint) if by_angles else joint)
     offsets = standing.translation - standing.translation[np.maximum(body.tree.parents, 0)]
@@ -127,7 +128,7 @@ def articulate(body: Body, conventions: Conventions, options: ExportOptions) -> 
         parents=body.tree.parents,
         joints=tuple(joints),
         rest=Transform.of(translation=offsets),
-        inertias=body.tree.inertias.transformed(Transform.of(standing.rotation)),
+        inertias=subject.segmented.tree.inertias.transformed(Transform.of(standing.rotation)),
     )
     return Articulation(conventions, tree, balls, transposed(standing.rotation))
 

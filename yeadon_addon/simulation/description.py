@@ -1,23 +1,22 @@
-"""The body as every exporter sees it: links, joints and shapes in the format's own axes."""
+"""A subject as every exporter sees it: links, joints and shapes in the format's own axes."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..body.body import Body
 from ..body.colors import segment_color
 from ..body.pose import Pose
+from ..body.subject import Subject
 from ..errors import Finding, Severity, YeadonError
-from ..geometry import shapes
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array
 from ..mechanics.transform import Transform
 from . import initial_state
 from .articulation import Articulation, articulate
 from .conventions import Conventions
-from .exclusions import excluded_pairs
-from .joints import effort
+from .exclusions import Colliders, excluded_pairs, floor_depth
+from .joints import joint_damping
 from .links import Link, one_hinge_each
 from .options import ExportOptions
 
@@ -77,19 +76,24 @@ class Description:
 
 
 def describe(
-    body: Body,
+    subject: Subject,
     conventions: Conventions,
     options: ExportOptions,
     pose: Pose | Transform | None = None,
 ) -> Description:
-    """A `Pose` is set down on the floor. Segment frames (segments) stay where they are."""
-    articulation = articulate(body, conventions, options)
-    links = [_link(body, articulation, index, options) for index in range(len(body.segments))]
-    standing = _on_floor(body.segment_frames(), articulation, links)
+    """The subject on its body's own segments, for a format with these `conventions`.
+
+    A `Pose` is set down on the floor. Segment frames (segments) stay where they are.
+    """
+    subject, body = subject.segmented, subject.body
+    articulation = articulate(subject, conventions, options)
+    links = [_link(subject, articulation, index, options) for index in range(len(body.segments))]
+    colliders = [link.colliders for link in links]
+    standing = _on_floor(body.segment_frames(), articulation, colliders)
     if isinstance(pose, Transform):
         start = _checked(pose, len(links))
     else:
-        start = _on_floor(body.segment_frames(pose), articulation, links)
+        start = _on_floor(body.segment_frames(pose), articulation, colliders)
     wanted = articulation.to_links(start)
     if options.base == "fixed":
         articulation = replace(articulation, fixed_base=wanted[0])
@@ -98,39 +102,44 @@ def describe(
 
     turns = kinematics.rotations_between(articulation.tree, reached)
     widened = list(map(initial_state.holding, links, turns))
-    depth = initial_state.floor_depth(links, reached, conventions.axes.up)
+    depth = floor_depth(colliders, reached, conventions.axes.up)
     warnings = (
         *initial_state.limit_warnings(links, widened),
         *initial_state.turn_warnings(articulation.tree, wanted, reached),
         *initial_state.floor_warnings(depth),
     )
+    names, poses = subject.tree.names, [articulation.to_links(standing), reached]
+    excluded = excluded_pairs(names, subject.tree.parents, colliders, poses)
     return Description(
         articulation,
         segment_links=tuple(widened),
-        exclusions=excluded_pairs(links, [articulation.to_links(standing), reached]),
+        exclusions=tuple((names[first], names[second]) for first, second in excluded),
         initial=initial,
         standing=articulation.coordinates(standing),
         findings=tuple(Finding(Severity.WARNING, text) for text in warnings),
     )
 
 
-def _link(body: Body, articulation: Articulation, index: int, options: ExportOptions) -> Link:
-    segment, tree = body.segments[index], articulation.tree
-    to_link = Transform.of(articulation.link_axes[index].T)
-    meshes, soles = shapes.meshes(body, segment, to_link), shapes.soles(body, segment, to_link)
-    solid = meshes if options.colliders == "mesh" else shapes.primitives(body, segment, to_link)
+def _link(subject: Subject, articulation: Articulation, index: int, options: ExportOptions) -> Link:
+    segment, tree = subject.body.segments[index], articulation.tree
+    to_link = articulation.link_axes[index].T
+    meshes = tuple(mesh.turned(to_link) for mesh in subject.mesh_colliders(index))
+    soles = tuple(sole.turned(to_link) for sole in subject.sole_colliders(index))
+    primitives = (shape.turned(to_link) for shape in subject.primitive_colliders(index))
+    peaks = [max(map(abs, subject.torque_limits(hinge.name))) for hinge in segment.joint.hinges]
     return Link(
         name=segment.name,
         parent=segment.parent,
         offset=tree.rest.translation[index],
         joint=tree.joints[index],
         is_ball=index in articulation.balls,
-        effort=effort(body, segment),
+        effort_per_torque=segment.joint.axes @ to_link.T / np.reshape(peaks, (-1, 1)),
+        damping=joint_damping(subject, segment),
         inertia=tree.inertias[index],
         color=segment_color(segment),
         meshes=meshes,
         soles=soles,
-        colliders=(*solid, *soles),
+        colliders=(*(meshes if options.colliders == "mesh" else primitives), *soles),
     )
 
 
@@ -140,7 +149,7 @@ def _checked(frames: Transform, count: int) -> Transform:
     return frames
 
 
-def _on_floor(frames: Transform, articulation: Articulation, links: list[Link]) -> Transform:
+def _on_floor(frames: Transform, articulation: Articulation, colliders: Colliders) -> Transform:
     up = articulation.conventions.axes.up
-    depth = initial_state.floor_depth(links, articulation.to_links(frames), up)
+    depth = floor_depth(colliders, articulation.to_links(frames), up)
     return Transform.of(translation=(0, 0, depth)) @ frames

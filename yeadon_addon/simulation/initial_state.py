@@ -10,18 +10,12 @@ from ..mechanics.arrays import Array, transposed
 from ..mechanics.rotations import to_rotation_vector
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Joint, Tree
-from .exclusions import reaches
 from .joints import centered_angles, cone_angle
 from .links import Link
 
 _LIMIT_TOLERANCE = 1e-4  # rad; Blender's poses are single precision
 _NOTICEABLE_TURN = np.radians(0.5)
 _NOTICEABLE_DEPTH = 0.005  # m
-
-
-def floor_depth(links: Sequence[Link], frames: Transform, up: Array) -> float:
-    """How far the colliders reach below the floor, with the links at `frames`."""
-    return float(reaches([link.colliders for link in links], frames, -up[None]).max())
 
 
 def holding(link: Link, turn: Array) -> Link:

@@ -1,4 +1,4 @@
-"""The joints as engines get them: shoulders clear of gimbal lock, and torques to scale."""
+"""The joints as engines get them: shoulders clear of gimbal lock, and passive damping."""
 
 from dataclasses import replace
 from itertools import product
@@ -6,8 +6,8 @@ from math import radians
 
 import numpy as np
 
-from ..body.body import Body
 from ..body.segments import Segment
+from ..body.subject import Subject
 from ..mechanics.arrays import Array
 from ..mechanics.dynamics import EARTH_GRAVITY
 from ..mechanics.rotations import to_rotation_vector
@@ -19,31 +19,36 @@ _TILT, _RAISE = radians(35), radians(30)
 # In degrees: what the anatomical movements need. Past a full turn, so that none of them must jump.
 _SHOULDER_RANGES = {"first": (-75, 205), "second": (-64, 90), "third": (-245, 210)}
 
-# Round figures of a human order, as shares of body weight times stature. Not measured strength.
-_EFFORTS = {
-    "thorax": 0.2,
-    "chest": 0.2,
-    "head": 0.04,
-    "upper_arm": 0.08,
-    "forearm": 0.06,
-    "hand": 0.015,
-    "fingers": 0.004,
-    "thigh": 0.2,
-    "shank": 0.2,
-    "foot": 0.15,
-    "toes": 0.01,
+# Passive damping, in ms times body weight and stature: enough to keep a tumble stable.
+_DAMPINGS = {
+    "lumbar": 0.2,
+    "thoracic": 0.2,
+    "neck": 0.04,
+    "shoulder": 0.08,
+    "elbow": 0.06,
+    "wrist": 0.015,
+    "knuckles": 0.004,
+    "hip": 0.2,
+    "knee": 0.2,
+    "ankle": 0.15,
+    "ball": 0.01,
 }
 SPEED_LIMIT = 30.0  # rad/s, for the formats that insist on one
 _WIDEST_CONE = radians(170)
 
 
-def effort(body: Body, segment: Segment) -> float:
-    """The torque limit, in N·m, of each axis of the joint that carries `segment`."""
-    torque = _EFFORTS.get(segment.kind, 0.0) * float(body.mass * body.stature) * EARTH_GRAVITY
-    return float(f"{torque:.3g}")
+def joint_damping(subject: Subject, segment: Segment) -> float:
+    """The damping, in N·m·s/rad, about each axis of the joint that carries `segment`."""
+    share = _DAMPINGS.get(segment.joint.name.partition("_")[0], 0.0)
+    return float(f"{share * subject.body.mass * subject.stature * EARTH_GRAVITY / 1000:.3g}")
 
 
-def tilted_shoulder(segment: Segment) -> Joint:
+def engine_joint(segment: Segment) -> Joint:
+    """The joint that carries `segment`, in the segment's axes."""
+    return _tilted_shoulder(segment) if segment.kind == "upper_arm" else segment.joint
+
+
+def _tilted_shoulder(segment: Segment) -> Joint:
     """In the segment's axes. Zero is the hanging arm, and the third hinge runs along it."""
     first = -np.array([np.cos(_TILT), *np.sin(_TILT) * np.array([np.cos(_RAISE), np.sin(_RAISE)])])
     third = np.array([0.0, 0.0, -1.0])

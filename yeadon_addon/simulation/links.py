@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..body.colors import SOLE_COLOR, Color
-from ..geometry.shapes import Box, Mesh, Shape
+from ..geometry.shapes import BoxCollider, Collider, MeshCollider
 from ..mechanics.arrays import Array
 from ..mechanics.inertia import MassProperties
 from ..mechanics.tree import Joint
@@ -13,14 +14,14 @@ from ..mechanics.tree import Joint
 # Engines refuse a massless link, drop it with its limb, or give it 1 kg.
 _DUMMY_MASS, _DUMMY_MOMENT = 1e-4, 1e-8
 _LIGHT_BODY = 20.0  # kg; below this the dummy links shrink with the body
-_DAMPING_PER_EFFORT = 0.001  # s
 
 
 @dataclass(frozen=True, eq=False)
 class Link:
     """Its origin is its joint's center, at `offset` in the parent; at zero their axes are parallel.
 
-    `colliders` include the `soles`. A dummy link has no shapes.
+    `effort_per_torque` (hinges, 3) takes a torque to the share that it uses of each anatomical
+    hinge's strength. `damping` is in N·m·s/rad. `colliders` include the `soles`.
     """
 
     name: str
@@ -28,24 +29,27 @@ class Link:
     offset: Array
     joint: Joint
     is_ball: bool
-    effort: float
+    effort_per_torque: Array
+    damping: float
     inertia: MassProperties
     color: Color
-    meshes: tuple[Mesh, ...]
-    soles: tuple[Box, ...]
-    colliders: tuple[Shape, ...]
+    meshes: tuple[MeshCollider, ...]
+    soles: tuple[BoxCollider, ...]
+    colliders: tuple[Collider, ...]
 
     @property
-    def visuals(self) -> tuple[Mesh | Box, ...]:
+    def visuals(self) -> tuple[MeshCollider | BoxCollider, ...]:
         return *self.meshes, *self.soles
 
-    def color_of(self, visual: Shape) -> Color:
+    def color_of(self, visual: Collider) -> Color:
         return SOLE_COLOR if visual in self.soles else self.color
 
-    @property
-    def damping(self) -> float:
-        """Of each axis, in N·m·s/rad: enough to keep a tumble stable, without adding inertia."""
-        return self.effort * _DAMPING_PER_EFFORT
+    def torque_limit(self, axis: ArrayLike) -> float:
+        """The joint's strength in N·m about a unit `axis`, in the stronger of its two directions.
+
+        Between the anatomical axes it lies on the ellipsoid through their strengths.
+        """
+        return float(f"{1 / np.linalg.norm(self.effort_per_torque @ np.asarray(axis)):.3g}")
 
 
 def one_hinge_each(link: Link, body_mass: float) -> list[Link]:

@@ -1,22 +1,26 @@
-"""A tree as uniform boxes on joints with three limited Euler angles, which is all Bullet takes."""
+"""A subject as uniform boxes on joints with three limited Euler angles, as Bullet takes it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..body.segments import Segment
+from ..body.subject import Subject
+from ..geometry.shapes import BoxCollider
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, IntArray, transposed
-from ..mechanics.inertia import MassProperties, grouped, principal_spreads
-from ..mechanics.rotations import about_axis
+from ..mechanics.inertia import grouped, principal_spreads
+from ..mechanics.rotations import about_axis, from_rotation_vector, to_rotation_vector
 from ..mechanics.transform import Transform
-from ..mechanics.tree import Hinge, Joint, Tree
-from .joints import centered_angles
+from ..mechanics.tree import Hinge, Joint
+from .exclusions import excluded_pairs, floor_depth
+from .joints import centered_angles, engine_joint, joint_damping
 
 # Half of a range. Bullet's outer angles wrap at 180°, and its middle one locks at 90°.
 _WIDEST = np.radians((140.0, 85.0, 140.0))
 _LOCKED = tuple(Hinge("", axis, 0.0, 0.0) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
 _DECIMALS = 5  # of an angle that comes from single precision
+_UP = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,71 +34,87 @@ class BoxJoint:
 
 
 @dataclass(frozen=True, eq=False)
-class Boxes:
-    """Box i is the link `heads[i]` and those welded to it; `owners` give each link's box.
+class InertiaBox:
+    """The centered, uniform box that has the mass and the tensor of a segment and its props.
 
-    `in_heads` place the boxes, which are centered and have the edge lengths `sizes`. `joints[i]`
-    joins box i + 1 to `parents[i + 1]`.
+    `joint` ties it to the box `parent`, with `damping` in N·m·s/rad. The pelvis has none.
     """
 
-    heads: IntArray
-    owners: IntArray
-    parents: tuple[int, ...]
-    masses: Array
-    sizes: Array
-    in_heads: Transform
-    joints: tuple[BoxJoint, ...]
-
-    def frames(self, link_frames: Transform) -> Transform:
-        return link_frames[..., self.heads] @ self.in_heads
-
-    def at_zero(self, root: Transform) -> Transform:
-        """The boxes' frames with all of their joints' angles at zero."""
-        frames = [root]
-        for parent, joint in zip(self.parents[1:], self.joints, strict=True):
-            frames.append(frames[parent] @ joint.in_parent @ joint.in_child.inverse())
-        return Transform.stack(frames)
+    segment: Segment
+    mass: float
+    shape: BoxCollider
+    parent: int
+    joint: BoxJoint | None
+    damping: float
 
 
-def equivalent_box(inertia: MassProperties) -> tuple[Transform, Array]:
-    """The frame and the edge lengths of the uniform box that has these mass properties."""
-    moments, axes = inertia.principal_axes()
-    edges = np.sqrt(12 * principal_spreads(moments) / inertia.mass[..., None])
-    return Transform(axes, inertia.com), edges
+@dataclass(frozen=True, eq=False)
+class Ragdoll:
+    """The `boxes`, of which `link_boxes` give each link's, and how they start.
 
-
-def boxes_of(tree: Tree, frames: Transform, joints: Sequence[Joint | None]) -> Boxes:
-    """Links whose entry in `joints` is None are welded to their parents, as `frames` have them.
-
-    The limits are widened to hold that pose, also about axes that a joint does not have.
+    Their frames (boxes) are `at_zero` with all of their joints' angles at zero, `before` one
+    step ahead of the start, and at the `start`. The pairs that are `apart` must not collide.
+    `floor` is zero, or as much lower as clears the body.
     """
-    heads = np.array([link for link, joint in enumerate(joints) if link == 0 or joint])
-    owners = np.zeros(len(joints), dtype=int)
-    owners[heads] = range(len(heads))
-    for link in np.setdiff1d(range(len(joints)), heads):
-        owners[link] = owners[tree.parents[link]]
-    inertias = grouped(tree.inertias.transformed(frames), owners, len(heads))
-    placed, sizes = equivalent_box(inertias)
-    in_boxes = placed[owners].inverse() @ frames
-    turns = kinematics.rotations_between(tree, frames)
-    links_at_rest = Transform(frames.rotation @ transposed(turns), frames.translation)
-    parents = owners[np.array(tree.parents)[heads]]
-    box_joints = (
-        _box_joint(
-            joint, turns[link], placed[parent].inverse() @ links_at_rest[link], in_boxes[link]
-        )
-        for link, parent in zip(heads[1:], parents[1:], strict=True)
-        if (joint := joints[link])
-    )
-    return Boxes(
-        heads,
+
+    boxes: tuple[InertiaBox, ...]
+    link_boxes: IntArray
+    at_zero: Transform
+    before: Transform
+    start: Transform
+    apart: tuple[tuple[int, int], ...]
+    floor: float
+
+
+def ragdoll_of(subject: Subject, pose: Transform, run_up: Transform) -> Ragdoll:
+    """The ragdoll that starts in the `pose` (links), with the last velocity of `run_up` (3, links).
+
+    Links that start no segment are welded to their parents as posed. The joints' limits are
+    widened to hold the pose, also about axes that they do not have.
+    """
+    tree = subject.tree
+    segments = {link: segment for link, segment in enumerate(subject.started_segments) if segment}
+    heads, owners = list(segments), np.zeros(len(tree.names), dtype=int)
+    for link, parent in enumerate(tree.parents):
+        owners[link] = heads.index(link) if link in segments else owners[parent]
+    inertias = grouped(tree.inertias.transformed(pose), owners, len(heads))
+    moments, axes = inertias.principal_axes()
+    start = Transform(axes, inertias.com)
+    half_sizes = np.sqrt(3 * principal_spreads(moments) / inertias.mass[:, None])
+    in_boxes, turns = start[owners].inverse() @ pose, kinematics.rotations_between(tree, pose)
+    unturned = Transform(pose.rotation @ transposed(turns), pose.translation)
+
+    boxes, at_zero = [], [start[0]]
+    for index, (link, segment) in enumerate(segments.items()):
+        parent, joint = int(owners[tree.parents[link]]) if link else -1, None
+        if link:
+            in_parent = start[parent].inverse() @ unturned[link]
+            joint = _box_joint(engine_joint(segment), turns[link], in_parent, in_boxes[link])
+            at_zero.append(at_zero[parent] @ joint.in_parent @ joint.in_child.inverse())
+        shape = BoxCollider(segment.name, np.zeros(3), half_sizes[index])
+        damping = joint_damping(subject, segment)
+        boxes.append(InertiaBox(segment, inertias.mass[index], shape, parent, joint, damping))
+
+    in_heads, colliders = in_boxes[heads].inverse(), [[box.shape] for box in boxes]
+    standing = kinematics.link_frames(tree, np.eye(3))[heads] @ in_heads
+    names, parents = [box.segment.name for box in boxes], [box.parent for box in boxes]
+    excluded = excluded_pairs(names, parents, colliders, [standing, start])
+    return Ragdoll(
+        tuple(boxes),
         owners,
-        (-1, *parents[1:].tolist()),
-        inertias.mass,
-        sizes,
-        in_boxes[heads].inverse(),
-        tuple(box_joints),
+        Transform.stack(at_zero),
+        _step_before(start, run_up[:, heads] @ in_heads),
+        start,
+        apart=tuple((first, second) for first, second in excluded if parents[second] != first),
+        floor=min(0.0, -floor_depth(colliders, start, _UP)),
     )
+
+
+def _step_before(start: Transform, run_up: Transform) -> Transform:
+    """Where the boxes come from, at the final velocity of the parabola through `run_up`."""
+    turns = to_rotation_vector(run_up.rotation @ transposed(run_up.rotation[-1]))
+    spin, shift = (np.gradient(x, axis=0, edge_order=2)[-1] for x in (turns, run_up.translation))
+    return Transform(from_rotation_vector(-spin) @ start.rotation, start.translation - shift)
 
 
 def _box_joint(joint: Joint, turn: Array, in_parent: Transform, in_child: Transform) -> BoxJoint:

@@ -4,19 +4,19 @@ import numpy as np
 
 from scripts.benchmark.timing import Case, Work
 from testbed.flights import Twister, cartoon_jump
-from yeadon_addon.body.subject import anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.motion.flight.repair import repair_flights
 from yeadon_addon.motion.flight.simulation import Launch, simulate
 
 
 def cases():
-    anatomy = anatomy_of(load_body("male"))
-    twister = Twister(anatomy.tree)
+    subject = subject_of(load_body("male"))
+    twister = Twister(subject.tree)
     motion, launch = twister.motion(60), Launch(np.array([0, 0, 9.8]), twister.momentum)
     yield Case(
         "Simulate a 2 s double twisting somersault",
-        Work(lambda: simulate(anatomy, motion, launch)),
+        Work(lambda: simulate(subject, motion, launch)),
         # At this tolerance the peer is about as exact as we are.
         Work(lambda: twister.pinocchio_landing(1e-7), name="Pinocchio and SciPy"),
         "50 ms",
@@ -25,6 +25,6 @@ def cases():
         ("Repair a 0.8 s back somersault", 0.8, (-1, 0)),
         ("Repair a 2 s double twisting somersault", 2.0, (-2, 2)),
     ):
-        jump, air = cartoon_jump(anatomy, 60, seconds, *turns, tuck=0.3)
-        work = Work(lambda jump=jump, air=air: repair_flights(anatomy, jump, [air]))
+        jump, air = cartoon_jump(subject, 60, seconds, *turns, tuck=0.3)
+        work = Work(lambda jump=jump, air=air: repair_flights(subject, jump, [air]))
         yield Case(title, work, target="1 s")

@@ -122,7 +122,9 @@ def test_the_solids_match_the_watertight_mesh(real, name):
     body = build_body(sizing.survey.measurements)
     placement = place(sizing.layout, body, sizing.survey.centers)
     bones = character.skeleton.frames[[character.skeleton.index[bone] for bone in placement.bones]]
-    frames = (bones @ placement.links_in_bones)[placement.solid_links] @ placement.solids_in_links
+    frames = (bones @ placement.links_in_bones)[
+        placement.subject.solid_links
+    ] @ placement.subject.solids_in_links
     volumes = replace(
         body.solids,
         mass=body.solids.mass / body.densities,

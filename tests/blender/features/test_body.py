@@ -117,7 +117,7 @@ def test_changing_segments_gives_what_building_afresh_would(scene, rig):
         rig.yeadon.segments = str(count)
         figure = figure_of(rig, scene)
         assert len(rig.data.bones) == count
-        assert len(rig.children) == 40 + len(figure.body.soles)
+        assert len(rig.children) == 40 + len(figure.subject.soles)
         assert_same_properties(properties_from_bones(rig), figure.mass_properties(), 1e-6)
         toes = world_mesh(solids_of(rig)["j9"]).mass_properties().com
         assert toes == pytest.approx(

@@ -90,7 +90,7 @@ def test_the_body_follows_ik_on_rigify(addon):
     rig.pose.bones["hand_ik.L"].location.x -= 0.3
     crouching = figure().mass_properties()
     assert 0.2 < standing.com[2] - crouching.com[2] < 0.3
-    soles = figure().anatomy.contacts[0].corners(figure().link_frames())
+    soles = figure().subject.contacts[0].corners(figure().link_frames())
     np.testing.assert_allclose(soles[:, 2], 0, atol=0.005)
     assert_same_properties(crouching, properties_from_bones(rig), 1e-5)
     # Rigify squashes bent limbs by up to 4%, and the shown solids with them.

@@ -7,11 +7,11 @@ from support.blender import properties_from_bones
 from support.comparing import assert_near
 from support.layouts import drawn
 from testbed.subjects import random_pose
+from yeadon_addon.blender.features.export import choices as exporting
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
 from yeadon_addon.blender.figure.rig.posing import set_pose
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.blender.workflows import exporting
 from yeadon_addon.formats.models.table import FORMATS
 
 
@@ -90,7 +90,7 @@ def test_an_attached_character_exports_in_its_pose(scene, shared, tmp_path):
     assert model.body_mass.sum() == pytest.approx(whole.mass)
     assert in_blender_axes(data.subtree_com[1]) == pytest.approx(whole.com, abs=0.03)
     for name in "hand_l", "hand_r", "foot_l", "head":
-        joint = figure.link_frames().translation[figure.anatomy.segments.index(name)]
+        joint = figure.link_frames().translation[figure.subject.segments.index(name)]
         assert in_blender_axes(data.body(name).xpos) == pytest.approx(joint, abs=0.06)
 
 

@@ -35,7 +35,7 @@ def jumper(scene, male):
     """In the air from frame 17 to 39 of 55."""
     scene.render.fps = 30
     figure = active_figure(bpy.context)
-    motion, _ = cartoon_jump(figure.anatomy, 30, somersaults=-1, tuck=0.5)
+    motion, _ = cartoon_jump(figure.subject, 30, somersaults=-1, tuck=0.5)
     bake_motion(figure, motion, "Jump")
     return male
 
@@ -70,12 +70,12 @@ def preview_and_bake(armature, tolerance=1e-4):
 
 def assert_true_flight(baked, plan):
     flight = plan.flights[0].motion
-    anatomy = active_figure(bpy.context).anatomy
-    fall, spin = flight_errors(anatomy, baked, flight.first_frame + 2, flight.last_frame - 2, 9.81)
+    subject = active_figure(bpy.context).subject
+    fall, spin = flight_errors(subject, baked, flight.first_frame + 2, flight.last_frame - 2, 9.81)
     assert fall < 0.01
     assert spin < 0.01
     ground = np.r_[: flight.first_frame, flight.last_frame - 1 : len(baked)]
-    for foot in anatomy.contacts[:2]:
+    for foot in subject.contacts[:2]:
         slid = (foot.corners(baked.links) - foot.corners(plan.animated.links))[ground]
         assert np.abs(slid).max() < 3e-3
 

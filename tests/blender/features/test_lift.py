@@ -35,7 +35,7 @@ def followed(scene, rig, frames):
         knuckles = links[figure.tree.index("hand_l")].apply((0, 0, -palm))
         offset = knuckles - np.array(box.translation) * meters_per_unit(scene)
         hands.append(offset @ np.array(box.to_quaternion().to_matrix()))
-        soles.append(figure.anatomy.contacts[0].corners(links))
+        soles.append(figure.subject.contacts[0].corners(links))
     return np.array(hands), np.array(soles)
 
 

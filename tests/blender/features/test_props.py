@@ -9,7 +9,6 @@ from testbed.characters import add_box, make_armature, pose_at_random, skin_to
 from testbed.rigs import world_mesh
 from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.figure.kinds import active_figure
-from yeadon_addon.blender.figure.props import body_with_props
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.motion.ik.retargeting import segment_frames
@@ -45,7 +44,7 @@ def test_a_backpack_follows_the_back_and_counts(hero, scale):
     assert_near(world_mesh(pack).vertices, before, 1e-5)
     pose_at_random(hero)
     figure = active_figure(bpy.context)
-    assert figure.anatomy.segments[-1] is None
+    assert figure.subject.segments[-1] is None
     expected = whole_by_integration(hero, world_mesh(pack), 12.0)
     assert_same_properties(figure.mass_properties(), expected, 1e-4)
 
@@ -96,8 +95,8 @@ def test_exporters_get_props_welded_to_their_segments(rig):
     add_prop(add_box("Ski", (0.1, 1.7, 0.02), (0.1, 0, 0)), 3.0)
     pose_at_random(rig)
     figure = active_figure(bpy.context)
-    welded = body_with_props(figure).tree
-    whole = kinematics.composite(welded, segment_frames(figure, figure.link_frames()))
+    welded = figure.subject.segmented.tree
+    whole = kinematics.composite(welded, segment_frames(figure.subject, figure.link_frames()))
     assert_same_properties(whole, figure.mass_properties(), 1e-5)
     added = welded.inertias.mass - figure.body.tree.inertias.mass
     assert added[welded.index("foot_l")] == pytest.approx(3.0)

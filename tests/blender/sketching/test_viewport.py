@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 
 from yeadon_addon.blender.ui import viewport
-from yeadon_addon.reports.labels import Box
+from yeadon_addon.reports.labels import Rectangle
 from yeadon_addon.reports.sketching.lettering import letter
 from yeadon_addon.reports.sketching.sketch import Photo, Sketch
 from yeadon_addon.reports.sketching.view import View
 
 RED, GREEN, BLUE = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 # Looking down on a square of 2 m.
-VIEW = View(np.diag([1, 1, -0.1, 1]), np.eye(3), (400, 400), Box(0, 0, 400, 400), 1.0, (0, 0, 0))
+VIEW = View(
+    np.diag([1, 1, -0.1, 1]), np.eye(3), (400, 400), Rectangle(0, 0, 400, 400), 1.0, (0, 0, 0)
+)
 
 
 def square(x, y, z, half=0.2):

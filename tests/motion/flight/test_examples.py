@@ -4,7 +4,7 @@ import pytest
 from testbed.flights import degrees_between
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import estimate
-from yeadon_addon.body.subject import anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.flight_examples import flight_examples, load_example
 from yeadon_addon.formats.sources import load_body
@@ -17,7 +17,7 @@ from yeadon_addon.motion.kinetics import kinetics_of
 def test_any_body_lands_upright_on_the_floor(name, preset):
     body = load_body(preset)
     flight = fly_example(load_example(name), body, 24)
-    corners = [contact.corners(flight.motion.links) for contact in anatomy_of(body).contacts]
+    corners = [contact.corners(flight.motion.links) for contact in subject_of(body).contacts]
     lowest = np.hstack(corners)[..., 2].min(axis=1)
     assert lowest[[0, -1]] == pytest.approx(0, abs=1e-4)
     assert lowest[1:-1].min() > 0
@@ -25,8 +25,8 @@ def test_any_body_lands_upright_on_the_floor(name, preset):
 
 
 @pytest.mark.parametrize("name", flight_examples())
-def test_the_joints_keep_to_their_ranges(anatomy, name):
-    example, tree = load_example(name), anatomy.tree
+def test_the_joints_keep_to_their_ranges(subject, name):
+    example, tree = load_example(name), subject.tree
     angles = example.joint_angles(tree, np.linspace(0, example.duration, 200))
     lower, upper = np.array([(hinge.lower, hinge.upper) for hinge in tree.hinges]).T
     assert ((lower - 1e-9 <= angles) & (angles <= upper + 1e-9)).all()
@@ -39,11 +39,11 @@ def test_tucking_speeds_the_spin():
     assert spin[28] > 2.5 * spin[0]
 
 
-def test_the_arms_alone_make_a_full_twist_of_a_plain_somersault(anatomy):
+def test_the_arms_alone_make_a_full_twist_of_a_plain_somersault(subject):
     example = load_example("full_twist")
     flight = fly_example(example, load_body("male"), 60)
-    moving = np.ptp(example.joint_angles(anatomy.tree, flight.motion.times), axis=0) > 0
-    names = {hinge.name for hinge, moves in zip(anatomy.tree.hinges, moving, strict=True) if moves}
+    moving = np.ptp(example.joint_angles(subject.tree, flight.motion.times), axis=0) > 0
+    names = {hinge.name for hinge, moves in zip(subject.tree.hinges, moving, strict=True) if moves}
     assert names == {"shoulder_abduction_l", "shoulder_abduction_r"}
     assert flight.angles[:7, 1:] == pytest.approx(0, abs=1e-6)
     assert (flight.somersaults, flight.twists) == pytest.approx((-1, 1), abs=1e-3)
@@ -56,9 +56,9 @@ def test_a_body_too_wide_for_the_full_twist_still_lands_its_somersault():
     assert 0.7 < flight.twists < 0.99
 
 
-def test_the_cat_turns_with_no_momentum(anatomy):
+def test_the_cat_turns_with_no_momentum(subject):
     flight = fly_example(load_example("cat_turn"), load_body("male"), 240)
-    momentum = kinetics_of(anatomy.tree.inertias, flight.motion, 0).angular_momentum
+    momentum = kinetics_of(subject.tree.inertias, flight.motion, 0).angular_momentum
     assert np.abs(momentum).max() < 0.02
     assert abs(flight.twists) > 0.4
 

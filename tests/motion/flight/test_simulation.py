@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import pi, radians, tau
 
 import numpy as np
@@ -6,7 +7,7 @@ from scipy.special import ellipk
 
 from testbed.flights import Twister, degrees_between, jointed, momentum_drift, named_angles
 from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.body.subject import Anatomy, anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.inertia import MassProperties
@@ -30,19 +31,21 @@ def rigid_flight(moments, start, momentum, seconds, rate=100):
     tree = Tree(("block",), (-1,), (Joint("root"),), Transform.of(np.eye(3)[None]), inertias)
     links = Transform.of(np.broadcast_to(start, (round(seconds * rate) + 1, 1, 3, 3)))
     return simulate(
-        Anatomy(tree, ("pelvis",), (), 1.0), Motion(links, rate), Launch(STILL, momentum)
+        replace(subject_of(load_body("male")), tree=tree),
+        Motion(links, rate),
+        Launch(STILL, momentum),
     )
 
 
-def held(anatomy, count=61, rate=60):
-    return jointed(anatomy.tree, named_angles(anatomy.tree, count), rate)
+def held(subject, count=61, rate=60):
+    return jointed(subject.tree, named_angles(subject.tree, count), rate)
 
 
 def test_lowering_one_arm_turns_the_trunk_the_other_way(measurement_files):
-    anatomy = anatomy_of(load_body(measurement_files / "male1.txt", BodyOptions(segments=11)))
+    subject = subject_of(load_body(measurement_files / "male1.txt", BodyOptions(segments=11)))
     lowered = pi * (1 + np.cos(np.linspace(0, pi, 61))) / 2
-    angles = named_angles(anatomy.tree, 61, shoulder_abduction_l=lowered, shoulder_abduction_r=pi)
-    flight = simulate(anatomy, jointed(anatomy.tree, angles, 60), Launch(STILL, STILL))
+    angles = named_angles(subject.tree, 61, shoulder_abduction_l=lowered, shoulder_abduction_r=pi)
+    flight = simulate(subject, jointed(subject.tree, angles, 60), Launch(STILL, STILL))
     # The arm comes down about +y.
     assert np.degrees(flight.angles[-1]) == pytest.approx([0, -5.2435, 0], abs=5e-5)
 
@@ -73,48 +76,48 @@ def test_a_body_spun_near_its_middle_axis_flips_with_the_period_of_eulers_soluti
 
 
 @pytest.mark.parametrize(("rate", "degrees"), [(12, 0.5), (24, 0.01), (60, 0.002), (1000, 0.002)])
-def test_a_double_twisting_somersault_lands_as_in_pinocchio_at_any_rate(anatomy, rate, degrees):
-    twister = Twister(anatomy.tree)
-    flight = simulate(anatomy, twister.motion(rate), Launch(STILL, twister.momentum))
+def test_a_double_twisting_somersault_lands_as_in_pinocchio_at_any_rate(subject, rate, degrees):
+    twister = Twister(subject.tree)
+    flight = simulate(subject, twister.motion(rate), Launch(STILL, twister.momentum))
     assert flight.somersaults == pytest.approx(-2, abs=0.1)
     assert abs(flight.twists) > 2
     landing = flight.motion.links.rotation[-1, 0]
     assert degrees_between(landing, twister.pinocchio_landing()) < degrees
 
 
-def test_momentum_recomputed_from_the_poses_drifts_by_less_than_a_millionth(anatomy):
-    twister = Twister(anatomy.tree)
-    flight = simulate(anatomy, twister.motion(240), Launch((1, 2, 9), twister.momentum))
-    assert momentum_drift(anatomy, flight) < 1e-6
+def test_momentum_recomputed_from_the_poses_drifts_by_less_than_a_millionth(subject):
+    twister = Twister(subject.tree)
+    flight = simulate(subject, twister.motion(240), Launch((1, 2, 9), twister.momentum))
+    assert momentum_drift(subject, flight) < 1e-6
 
 
-def test_the_center_of_mass_falls_freely_under_any_gravity(anatomy):
-    twister = Twister(anatomy.tree)
-    flight = simulate(anatomy, twister.motion(30), Launch((1, 0, 2), twister.momentum), (0, 1, -2))
-    kinetics = kinetics_of(anatomy.tree.inertias, flight.motion, cutoff=0)
+def test_the_center_of_mass_falls_freely_under_any_gravity(subject):
+    twister = Twister(subject.tree)
+    flight = simulate(subject, twister.motion(30), Launch((1, 0, 2), twister.momentum), (0, 1, -2))
+    kinetics = kinetics_of(subject.tree.inertias, flight.motion, cutoff=0)
     assert kinetics.acceleration == pytest.approx(np.tile((0, 1, -2), (61, 1)), abs=1e-9)
     assert kinetics.velocity[0] == pytest.approx((1, 0, 2))
 
 
 @pytest.mark.parametrize("heading", [0, 1.0, pi])
-def test_rates_and_angles_follow_the_way_the_body_faces(anatomy, heading):
-    motion = held(anatomy)
+def test_rates_and_angles_follow_the_way_the_body_faces(subject, heading):
+    motion = held(subject)
     motion = Motion(Transform.of(about_axis((0, 0, 1), heading)) @ motion.links, motion.rate)
     for rates in (-1.5, 0.0), (0.0, 2.0):
-        momentum = momentum_of_rates(anatomy, motion, *np.multiply(rates, tau))
-        flight = simulate(anatomy, motion, Launch(STILL, momentum))
+        momentum = momentum_of_rates(subject, motion, *np.multiply(rates, tau))
+        flight = simulate(subject, motion, Launch(STILL, momentum))
         assert (flight.somersaults, flight.twists) == pytest.approx(rates, abs=0.02)
 
 
-def test_a_side_somersault_counts_as_a_somersault(anatomy):
+def test_a_side_somersault_counts_as_a_somersault(subject):
     flight = rigid_flight((12, 13, 1), np.eye(3), (0, 13 * tau, 0), 1.0)
     assert (abs(flight.somersaults), flight.twists) == pytest.approx((1, 0), abs=1e-6)
 
 
-def test_the_launch_is_read_back_from_a_flight(anatomy):
-    twister = Twister(anatomy.tree)
-    flight = simulate(anatomy, twister.motion(120), Launch((1, -2, 5), twister.momentum))
-    launch = animated_launch(anatomy, flight.motion)
+def test_the_launch_is_read_back_from_a_flight(subject):
+    twister = Twister(subject.tree)
+    flight = simulate(subject, twister.motion(120), Launch((1, -2, 5), twister.momentum))
+    launch = animated_launch(subject, flight.motion)
     assert launch.velocity == pytest.approx((1, -2, 5))
     assert launch.momentum == pytest.approx(twister.momentum, abs=0.05)
 
@@ -128,6 +131,6 @@ def test_the_launch_is_read_back_from_a_flight(anatomy):
         (61, 60, (1e9, 0, 0), "slow the spin"),
     ],
 )
-def test_what_cannot_be_flown_is_refused(anatomy, count, rate, momentum, complaint):
+def test_what_cannot_be_flown_is_refused(subject, count, rate, momentum, complaint):
     with pytest.raises(YeadonError, match=complaint):
-        simulate(anatomy, held(anatomy, count, rate), Launch(STILL, momentum))
+        simulate(subject, held(subject, count, rate), Launch(STILL, momentum))

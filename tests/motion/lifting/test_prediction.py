@@ -13,13 +13,13 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.body.meshes import solid_vertices
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.solids import SOLIDS
-from yeadon_addon.body.subject import anatomy_of
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.dynamics import EARTH_GRAVITY
 from yeadon_addon.motion.lifting.chain import COUPLING, RANGES
 from yeadon_addon.motion.lifting.prediction import NODES_PER_SPAN, predict_lift
-from yeadon_addon.motion.lifting.scenario import Box, Lifter, Scenario
+from yeadon_addon.motion.lifting.scenario import LiftedBox, Lifter, Scenario
 from yeadon_addon.optimize import sqp
 
 every_scenario = pytest.mark.parametrize("name", SCENARIOS)
@@ -37,13 +37,13 @@ def test_hands_stay_on_the_handles_and_feet_in_place(name):
     _, samples = fine(name)
     for lifter in samples.lifters:
         member, frames = lifter.member, lifter.link_frames()
-        body = member.lifter.body
+        body = member.lifter.subject.body
         lengths = body.measurements.values
         for hand in "hand_l", "hand_r":
             knuckles = frames[:, body.tree.index(hand)].apply((0, 0, -lengths["La6L"]))
             _, y, z = samples.box_frames.inverse().apply(knuckles).T
             assert np.abs(y + 1j * z - member.handle).max() < 0.002
-        for foot in anatomy_of(body).contacts[:2]:
+        for foot in subject_of(body).contacts[:2]:
             corners = foot.corners(frames)
             assert np.abs(corners - corners[0]).max() < 1e-9
             assert np.abs(corners[..., 2]).max() < 1e-9
@@ -86,7 +86,7 @@ def test_limits_are_kept(name):
         assert ((weakest <= lifter.torques) & (lifter.torques <= strongest)).all()
         _, sideways, up = lifter.ground_force.T
         assert (np.abs(sideways) < lift.scenario.friction * up).all()
-        sole = anatomy_of(lifter.member.lifter.body).contacts[0].corners(lifter.link_frames()[0])
+        sole = lifter.member.lifter.subject.contacts[0].corners(lifter.link_frames()[0])
         assert sole[:, 1].min() < lifter.zmp_y.min() <= lifter.zmp_y.max() < sole[:, 1].max()
 
 
@@ -100,7 +100,7 @@ def test_the_box_passes_through_nothing(name):
     if table := lift.scenario.table:
         assert z[(table.edges[0] < y) & (y < table.edges[1])].min() > table.height - 0.001
     for lifter in samples.lifters:
-        body = lifter.member.lifter.body
+        body = lifter.member.lifter.subject.body
         frames = lifter.link_frames()[:, body.solid_segments] @ body.solid_placements
         for index, solid in enumerate(SOLIDS):
             if solid.part.letter in "sjk":
@@ -135,7 +135,7 @@ def test_a_given_stance_is_kept():
 
 def test_the_lower_back_carries_the_upper_body_and_the_grasp_at_rest():
     lifter = fine("solo-offset")[1].lifters[0]
-    body = lifter.member.lifter.body
+    body = lifter.member.lifter.subject.body
     kinds = "thorax", "chest", "head", "upper_arm", "forearm", "hand"
     upper = body.mass_properties(parts=[s.name for s in body.segments if s.kind in kinds]).mass
     spine = lifter.link_frames()[0, body.tree.index("thorax")].rotation
@@ -146,13 +146,20 @@ def test_the_lower_back_carries_the_upper_body_and_the_grasp_at_rest():
 def test_real_subjects_of_any_segmentation_lift(measurement_files):
     first = load_body(measurement_files / "male1.txt", BodyOptions(segments=20))
     lift = predict_lift(
-        Scenario((Lifter(first), Lifter(load_body(measurement_files / "female1.txt"))))
+        Scenario(
+            (
+                Lifter(subject_of(first)),
+                Lifter(subject_of(load_body(measurement_files / "female1.txt"))),
+            )
+        )
     )
     assert lift.sampled().box[-1, 1] == pytest.approx(0.75 + 0.35 / 2)
 
 
 def test_a_posture_at_the_edge_of_reach_is_found_by_working_up_from_a_light_box():
-    scenario = replace(scenario_named("solo-table"), lifters=(Lifter(load_body("female_5th")),))
+    scenario = replace(
+        scenario_named("solo-table"), lifters=(Lifter(subject_of(load_body("female_5th"))),)
+    )
     assert predict_lift(scenario).sampled().box[-1, :2] == pytest.approx((0.3, 0.87))
 
 
@@ -162,28 +169,31 @@ SMALL = 0.32, 0.3, 0.3
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"box": Box(SMALL, 200)}, r"200 kg is too heavy\. Above about \d\d kg, the torque at"),
+        (
+            {"box": LiftedBox(SMALL, 200)},
+            r"200 kg is too heavy\. Above about \d\d kg, the torque at",
+        ),
         ({"end": (0, 2.6)}, r"out of lifter a's reach by 0\.\d\d m at the end"),
-        ({"box": Box((0.3, 0.6, 0.3), 20, (0.29, 0))}, "cannot keep the box from tipping"),
-        ({"duration": 0.2, "box": Box(SMALL, 30)}, r"No lift was found: .* at 0\.\d\d s"),
+        ({"box": LiftedBox((0.3, 0.6, 0.3), 20, (0.29, 0))}, "cannot keep the box from tipping"),
+        ({"duration": 0.2, "box": LiftedBox(SMALL, 30)}, r"No lift was found: .* at 0\.\d\d s"),
     ],
 )
 def test_an_impossible_task_names_the_limit_that_fails(changes, message):
-    scenario = Scenario((Lifter(load_body("male")),), Box(SMALL))
+    scenario = Scenario((Lifter(subject_of(load_body("male"))),), LiftedBox(SMALL))
     with pytest.raises(YeadonError, match=message):
         predict_lift(replace(scenario, **changes))
 
 
 def test_a_team_with_too_heavy_a_box_is_told_which_joint_fails():
     with pytest.raises(YeadonError, match=r"too heavy.*exceeds its strength"):
-        predict_lift(replace(scenario_named("team-centered"), box=Box(mass=500)))
+        predict_lift(replace(scenario_named("team-centered"), box=LiftedBox(mass=500)))
 
 
 def test_an_unconverged_search_gives_no_lift(monkeypatch):
     monkeypatch.setattr(sqp, "_SETTLED", -np.inf)
     monkeypatch.setattr(sqp, "_MOST_ITERATIONS", 20)
     with pytest.raises(YeadonError, match="No lift was found"):
-        predict_lift(Scenario((Lifter(load_body("male")),), Box(SMALL)))
+        predict_lift(Scenario((Lifter(subject_of(load_body("male"))),), LiftedBox(SMALL)))
 
 
 def test_a_missing_solver_is_explained(monkeypatch):
@@ -198,4 +208,4 @@ def test_a_missing_solver_is_explained(monkeypatch):
 )
 def test_bodies_that_cannot_lift_are_refused(options, message):
     with pytest.raises(YeadonError, match=message):
-        predict_lift(Scenario((Lifter(build_body(random_subject(seed=1), options)),)))
+        predict_lift(Scenario((Lifter(subject_of(build_body(random_subject(seed=1), options))),)))

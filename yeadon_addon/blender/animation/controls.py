@@ -70,7 +70,7 @@ def _carriers(armature: Object, pelvis: PoseBone) -> list[PoseBone]:
 
 
 def _rigify_controls(figure: Figure) -> Iterator[Handle]:
-    bones, segments = figure.armature.pose.bones, figure.anatomy.segments
+    bones, segments = figure.armature.pose.bones, figure.subject.segments
     if not _is_rigify(figure.armature):
         return
     for name, link in (
@@ -90,7 +90,7 @@ def _targets(figure: Figure, bones: list[PoseBone]) -> Iterator[Handle]:
     """What the bones copy or reach for, on any other rig."""
     ends = {
         link: (limb.holder, int(limb.upper[0]))
-        for limb in limbs_of(figure.anatomy)
+        for limb in limbs_of(figure.subject)
         for link in (int(limb.lower[0]), limb.holder)
     }
     for link, bone in enumerate(bones):

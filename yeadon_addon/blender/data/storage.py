@@ -1,5 +1,6 @@
 """What an armature and its bones remember of their body."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -86,7 +87,7 @@ def store_draft(armature: Object, definition: Definition) -> None:
     armature[keys.DRAFT] = definition_text(definition)
 
 
-def store_mass_properties(armature: Object, bones: list[str], inertias: MassProperties) -> None:
+def store_mass_properties(armature: Object, bones: Sequence[str], inertias: MassProperties) -> None:
     """`inertias` are in the bones' own frames. Exporters differ in which of the two they read."""
     columns = inertias.mass, inertias.com, inertias.moments, inertias.products
     rows = zip(*((column + 0.0).tolist() for column in columns), strict=True)

@@ -1,4 +1,4 @@
-"""A figure: an armature with a body, generated or attached. Features read nothing else."""
+"""A figure: an armature with a body, whether a generated rig or a character."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -7,39 +7,36 @@ import numpy as np
 from bpy.types import Object
 
 from ...body.body import Body
-from ...body.subject import Anatomy
+from ...character.placement import Placement
 from ...mechanics import kinematics
-from ...mechanics.arrays import Array, IntArray
+from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
 from ...mechanics.transform import Transform, joined_frames
 from ...mechanics.tree import Tree
+from ...motion.ik import retargeting
 from ..data import keys
 from ..data.bulk import read_matrices
 from ..data.matrices import to_transform
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
-    """A view of an armature, good until the next undo or edit. Results are in meters.
+class Figure(Placement):
+    """A subject on an armature, good until the next undo or edit. Results are in meters.
 
-    Link i rides on `bones[i]`, at `links_in_bones[i]` from its head; each of the 40 solids rides
-    on its link in `solid_links`, at `solids_in_links`. The links after the bones' are the
-    objects in `props`. Poses are read as last evaluated.
+    The links after the bones' are the objects in `props`. Poses are read as last evaluated.
     """
 
     armature: Object
-    body: Body
-    anatomy: Anatomy
-    bones: tuple[str, ...]
-    links_in_bones: Transform
-    solid_links: IntArray
-    solids_in_links: Transform
     meters_per_unit: float
     props: tuple[Object, ...] = ()
 
     @property
+    def body(self) -> Body:
+        return self.subject.body
+
+    @property
     def tree(self) -> Tree:
-        return self.anatomy.tree
+        return self.subject.tree
 
     def snapshot(self) -> Array:
         """The raw state of the present frame: cheap to take, and turned into frames later."""
@@ -62,7 +59,10 @@ class Figure:
         return self.frames_from(self.snapshot())
 
     def solid_frames(self) -> Transform:
-        return self.link_frames()[self.solid_links] @ self.solids_in_links
+        return self.subject.solid_frames(self.link_frames())
+
+    def segment_frames(self) -> Transform:
+        return retargeting.segment_frames(self.subject, self.link_frames())
 
     def mass_properties(self) -> MassProperties:
         """The whole figure, in the world."""

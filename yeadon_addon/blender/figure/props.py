@@ -10,10 +10,9 @@ import bpy
 import numpy as np
 from bpy.types import Context, Object, Scene
 
-from ...body.body import Body
-from ...body.props import Prop, check_mass, unit_mass_properties, welded, with_props
+from ...body.subject import Prop
 from ...errors import Finding, Severity, YeadonError, suggestion
-from ...geometry.mesh import TriangleMesh
+from ...geometry.mesh import TriangleMesh, unit_mass_properties
 from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
 from ..data import keys
@@ -24,6 +23,7 @@ from .character.meshes import temporary_mesh, triangle_mesh
 from .character.setups import measured_meshes
 from .figure import Figure, prop_frames, prop_matrix
 
+_MASS_RANGE = (1e-6, 1e6)  # kg
 _HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT"}
 _MOST_BONES_OF_A_PROP = 10
 _FORMS = {
@@ -51,14 +51,14 @@ def add_props(figure: Figure, scene: Scene) -> Figure:
         inertia = _inertia(prop, figure.meters_per_unit)
         carrier = _carrier(figure, prop, frame.apply(inertia.com))
         props.append(Prop(inertia, carrier, links[carrier].inverse() @ frame))
-    return replace(figure, anatomy=with_props(figure.anatomy, props), props=objects)
+    return replace(figure, subject=figure.subject.with_props(props), props=objects)
 
 
-def body_with_props(figure: Figure) -> Body:
-    """For exporters: each prop joins the inertia of the segment that carries it, as now held."""
-    if not figure.props:
-        return figure.body
-    return welded(figure.body, figure.anatomy, figure.solid_links, figure.solids_in_links)
+def check_mass(mass: float) -> None:
+    if not _MASS_RANGE[0] <= mass <= _MASS_RANGE[1]:
+        raise YeadonError(
+            f"A prop's mass is {mass:g} kg; expected {_MASS_RANGE[0]:g} to {_MASS_RANGE[1]:g} kg."
+        )
 
 
 def make_props(
@@ -217,4 +217,6 @@ def _nearest_link(figure: Figure, point: Array) -> int:
     """By the gap to each solid, taken as a ball of its radius of gyration."""
     solids = figure.body.solids.transformed(figure.solid_frames())
     radii = np.sqrt(solids.moments.sum(axis=-1) / solids.mass / 2)
-    return int(figure.solid_links[(np.linalg.norm(solids.com - point, axis=-1) - radii).argmin()])
+    return int(
+        figure.subject.solid_links[(np.linalg.norm(solids.com - point, axis=-1) - radii).argmin()]
+    )

@@ -1,6 +1,5 @@
 """The 40 solids as mesh objects that follow bones."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any, cast
 
@@ -10,13 +9,12 @@ from bpy.types import Material, Mesh, Object
 from mathutils import Matrix
 
 from ...body import naming
-from ...body.body import Body
 from ...body.colors import segment_color
 from ...body.meshes import solid_faces, solid_vertices
 from ...body.segments import Segment
 from ...body.solids import SOLIDS, Solid
+from ...character.placement import Placement
 from ...mechanics.arrays import Array
-from ...mechanics.transform import Transform
 from ..data import keys
 from ..data.bulk import read_column
 from ..data.followers import follow, make_data_own, new_follower, tagged_children
@@ -29,20 +27,14 @@ def solid_objects(armature: Object) -> dict[str, Object]:
 
 
 def shape_solids(
-    armature: Object,
-    body: Body,
-    bones: Sequence[str],
-    placements: Transform,
-    resolution: int,
-    meters_per_unit: float,
+    armature: Object, placement: Placement, resolution: int, meters_per_unit: float
 ) -> None:
     """Make or reshape every solid, keeping its object, its children and the user's materials.
 
-    Solid i follows `bones[i]`, at `placements[i]` from its head. `meters_per_unit` is the size of
-    one unit of the armature's own space.
+    `meters_per_unit` is the size of one unit of the armature's own space.
     """
-    existing = solid_objects(armature)
-    matrices = to_matrices(placements, meters_per_unit).tolist()
+    subject, body, existing = placement.subject, placement.subject.body, solid_objects(armature)
+    matrices = to_matrices(subject.solid_frames(placement.links_in_bones), meters_per_unit).tolist()
     for index, solid in enumerate(SOLIDS):
         segment = body.segments[body.solid_segments[index]]
         target = existing.get(solid.name)
@@ -53,7 +45,9 @@ def shape_solids(
         _shape(target, solid, vertices, resolution)
         if target.get(keys.SEGMENT) != segment.name:
             _join_segment(target, solid, segment)
-        follow(target, armature, bones[index], Matrix(matrices[index]))
+        follow(
+            target, armature, placement.bones[subject.solid_links[index]], Matrix(matrices[index])
+        )
 
 
 def _shape(target: Object, solid: Solid, vertices: Array, resolution: int) -> None:

@@ -26,4 +26,4 @@ def saved_figure(
         update_figure(context, armature, wanted)
     context.view_layer.update()
     figure = figure_of(armature, context.scene)
-    return replace(figure, body=named_body(armature, figure.body))
+    return replace(figure, subject=replace(figure.subject, body=named_body(armature, figure.body)))

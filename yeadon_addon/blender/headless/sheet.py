@@ -13,7 +13,7 @@ from ...body.naming import bone_name
 from ...body.pose import POINTED_FEET, Pose
 from ...body.solids import SOLIDS
 from ...mechanics.rotations import about_axis
-from ...reports.labels import Box
+from ...reports.labels import Rectangle
 from ...reports.sketching.bodies import (
     placed_segments,
     sketch_centers,
@@ -77,12 +77,12 @@ def panel_views(panels: Sequence[Panel]) -> list[View]:
     """Side by side, each as large as fits."""
     edges = np.cumsum([0, *(panel.width for panel in panels)]).tolist()
     return [
-        _view(panel, Box(left, _FOOTING, left + panel.width, _HEIGHT - _HEADING), edges[-1])
+        _view(panel, Rectangle(left, _FOOTING, left + panel.width, _HEIGHT - _HEADING), edges[-1])
         for panel, left in zip(panels, edges, strict=False)
     ]
 
 
-def _view(panel: Panel, room: Box, sheet_width: int) -> View:
+def _view(panel: Panel, room: Rectangle, sheet_width: int) -> View:
     size = sheet_width, _HEIGHT
     room = room._replace(left=room.left + _MARGIN / 2, right=room.right - _MARGIN / 2)
     tilt = about_axis((1, 0, 0), radians(panel.tilt))

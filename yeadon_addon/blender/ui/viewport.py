@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
-from ...reports.labels import Box
+from ...reports.labels import Rectangle
 from ...reports.sketching.lettering import TEXT_SIZE, letter
 from ...reports.sketching.sketch import Paint, Photo, Sketch, Surface
 from ...reports.sketching.view import View, discs, shaded, whole
@@ -23,7 +23,7 @@ from .overlay import Painter
 
 _FONT = 0
 # In pixels at a UI scale of 1. Blender's own text and buttons take the top and the right.
-_INSETS = Box(12, 12, -48, -104)
+_INSETS = Rectangle(12, 12, -48, -104)
 _PLATE = (0.08, 0.08, 0.08, 0.92)
 _LEADER_OPACITY = 0.3
 # Each surface has a thin slice of the depth buffer, before the scene and all earlier surfaces.
@@ -87,7 +87,7 @@ def draw_marks(sketch: Sketch, view: View) -> None:
             blf.draw(_FONT, text.text)
 
 
-def _free_room(context: Context, scale: float) -> Box:
+def _free_room(context: Context, scale: float) -> Rectangle:
     """Blender's bars, and its panel for the last operation, lie over the region."""
     region = context.region
     left, bottom, right = 0, 0, region.width
@@ -101,7 +101,7 @@ def _free_room(context: Context, scale: float) -> Box:
             left = max(left, x + bar.width)
         elif bar.type in {"TOOLS", "UI"}:
             right = min(right, x)
-    return Box(*np.add((left, bottom, right, region.height), np.multiply(_INSETS, scale)))
+    return Rectangle(*np.add((left, bottom, right, region.height), np.multiply(_INSETS, scale)))
 
 
 @contextmanager

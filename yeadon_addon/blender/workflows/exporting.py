@@ -1,88 +1,44 @@
-"""What the export operator does and offers, all from the table of formats."""
+"""Exports a figure for a physics engine, with or without its animation."""
 
+from dataclasses import replace
 from pathlib import Path
 
-import bpy
-from bpy.types import Context, Object
+from bpy.types import Scene
 
+from ...body.pose import Pose
 from ...errors import Finding, Severity
-from ...formats.models.export import Export, export_body, output_path, path_in
-from ...formats.models.table import EXTENSIONS, FORMATS, extension_format
-from ...motion.ik.retargeting import segment_frames
+from ...formats.models.export import Export, plan_export
+from ...formats.motions.trajectory_export import plan_motion_export
+from ...mechanics.transform import Transform
+from ...motion.clip_checks import stands_still
+from ...motion.ik.retargeting import fit_motion
 from ...simulation.options import ExportOptions
-from ...steps import finish
-from ..animation.timeline import animated_frames
+from ...steps import Steps
+from ..animation.sampling import sampling_steps
 from ..figure.figure import Figure
-from ..figure.kinds import active_figure
-from ..figure.props import body_with_props
-from .motions import motion_export_steps
 
-_AUTO = "AUTO"
-ROWS = {name.upper(): row for name, row in FORMATS.items()}
-# A constant, since Blender does not keep the strings of a computed list alive.
-FORMAT_ITEMS = [
-    (_AUTO, "By Extension", "The format that the file's name ends in"),
-    *((key, row.label, f"For {row.used_by}") for key, row in ROWS.items()),
-]
-FILE_FILTER = ";".join(f"*{extension}" for extension in EXTENSIONS)
-# By armature, for the panel, since the status bar shows a report briefly, if at all.
-_outcomes: dict[int, list[Finding]] = {}
+_EXACT = 0.001  # m
 
 
-def tooltip(key: str) -> str:
-    reader = ROWS[key].used_by if key in ROWS else "a physics engine"
-    return f"Write the body, with its mass properties, joints and shapes, for {reader}"
-
-
-def options_of(key: str) -> list[str]:
-    """Those that make a difference in this format."""
-    row = ROWS.get(key)
-    has_colliders = row is None or row.conventions.colliders
-    has_balls = row is None or row.conventions.ball is not None
-    return ["colliders"] * has_colliders + ["base"] + ["joints"] * has_balls
-
-
-def export_options(key: str, colliders: str, base: str, joints: str) -> ExportOptions:
-    return ExportOptions(
-        None if key == _AUTO else key.lower(), colliders.lower(), base.lower(), joints.lower()
+def export_steps(
+    figure: Figure,
+    scene: Scene,
+    frames: tuple[int, int] | None,
+    path: Path,
+    options: ExportOptions,
+    pose: Pose | Transform | None,
+) -> Steps[Export]:
+    """Write the model and, of any `frames`, the nearest motion that its joints can make."""
+    if frames is None:
+        return plan_export(figure.subject, path, options, pose).write()
+    motion = yield from sampling_steps(figure, scene, *frames)
+    fit = fit_motion(figure.subject, motion)
+    export = plan_motion_export(
+        figure.subject, path, options, replace(motion, links=fit.segments), pose
     )
-
-
-def suggested_path(previous: str, armature: Object, key: str) -> str:
-    """Named after the rig, in the folder of the last export or else of the .blend file."""
-    folder = Path(previous or bpy.data.filepath).parent
-    return str(path_in(folder, armature.name, ROWS.get(key, FORMATS["mjcf"])))
-
-
-def with_extension(path: str, key: str) -> str:
-    """That of the format, in place of any other format's."""
-    if key == _AUTO or not bpy.path.basename(path):
-        return path
-    file = Path(path)
-    return f"{file.with_suffix('') if extension_format(file) else file}{ROWS[key].extension}"
-
-
-def export_active(
-    context: Context, path: str, options: ExportOptions, posed: bool, moving: bool
-) -> list[Finding]:
-    """Any warnings, and last what was written."""
-    figure = active_figure(context)
-    outcome = _outcomes[figure.armature.session_uid] = []
-    export = _export(context, figure, path, options, posed, moving)
-    outcome += [*export.findings, Finding(Severity.NOTE, export.summary)]
-    return outcome
-
-
-def last_outcome(armature: Object) -> list[Finding]:
-    return _outcomes.get(armature.session_uid, [])
-
-
-def _export(
-    context: Context, figure: Figure, path: str, options: ExportOptions, posed: bool, moving: bool
-) -> Export:
-    file = output_path(path, figure.armature.name, options.format)
-    pose = segment_frames(figure, figure.link_frames()) if posed else None
-    if moving:
-        frames = animated_frames(figure.armature, context.scene)
-        return finish(motion_export_steps(figure, context.scene, frames, file, options, pose))
-    return export_body(body_with_props(figure), file, options, pose)
+    severity = Severity.NOTE if fit.misses.max() < _EXACT else Severity.WARNING
+    findings = [Finding(severity, fit.summary(motion.first_frame))]
+    if len(motion) > 1 and stands_still(motion):
+        text = f"{figure.armature.name} does not move in frames {frames[0]} to {frames[1]}."
+        findings.append(Finding(Severity.WARNING, text))
+    return replace(export, findings=(*findings, *export.findings)).write()

@@ -59,14 +59,14 @@ def plan_repair(
     figure: Figure, scene: Scene, frames: tuple[int, int] | None, blend_seconds: float
 ) -> Steps[Plan]:
     """Of the airborne `frames`, or else of each flight. Floor and contacts are the analysis's."""
-    anatomy, settings = figure.anatomy, settings_of(figure.armature, scene)
+    subject, settings = figure.subject, settings_of(figure.armature, scene)
     if frames is not None:
         require_frames(*frames, frame_rate(scene))
     animated = yield from sampling_steps(figure, scene, *animated_frames(figure.armature, scene))
     require_usable(animated)
-    take, _ = without_glued_pose(anatomy, animated)
+    take, _ = without_glued_pose(subject, animated)
     gravity = np.array(settings.gravity)
-    contacts = detect_contacts(anatomy, take, settings.floor, -gravity[2], settings.contacts)
+    contacts = detect_contacts(subject, take, settings.floor, -gravity[2], settings.contacts)
     if frames is None:
         ranges = [(a, b) for a, b in flights(contacts, take) if b - a + 1 >= FEWEST_FRAMES]
         if not ranges or contacts.airborne.all():
@@ -77,11 +77,11 @@ def plan_repair(
             )
     else:
         ranges = [frames]
-    repair = yield from repair_steps(anatomy, take, ranges, gravity, blend_seconds)
+    repair = yield from repair_steps(subject, take, ranges, gravity, blend_seconds)
     motion = copied(animated)
     overwrite(motion, take.first_frame, repair.motion.links)
-    com = center_of_mass(anatomy.tree.inertias, take)
-    findings = (*frame_rate_findings(com, contacts, take.rate, -gravity[2], anatomy.stature),)
+    com = center_of_mass(subject.tree.inertias, take)
+    findings = (*frame_rate_findings(com, contacts, take.rate, -gravity[2], subject.stature),)
     return Plan(animated, motion, repair.flights, findings, inputs_of(figure, scene))
 
 
@@ -99,8 +99,8 @@ def plan_simulation(
     every = 1 if _is_keyed_on_every_frame(armature) else ceil(STEP_RATE / rate)
     joints = yield from sampling_steps(figure, scene, take_off, landing, every)
     gravity = np.array(settings_of(armature, scene).gravity)
-    flight = simulate(figure.anatomy, joints, launch_of(joints), gravity).on_frames(every, take_off)
-    flight = replace(flight, findings=(*take_off_findings(figure.anatomy, flight, gravity),))
+    flight = simulate(figure.subject, joints, launch_of(joints), gravity).on_frames(every, take_off)
+    flight = replace(flight, findings=(*take_off_findings(figure.subject, flight, gravity),))
     motion = carried_on(animated, flight.motion)
     return Plan(animated, motion, (flight,), (), inputs_of(figure, scene))
 

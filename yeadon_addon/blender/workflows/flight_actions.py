@@ -100,9 +100,9 @@ def _required_plan(context: Context, armature: Object) -> Plan:
 def _launch(figure: Figure, gravity: tuple[float, float, float], joints: Motion) -> Launch:
     fields = fields_of(figure.armature)
     if fields.launch == "ANIMATED":
-        return animated_launch(figure.anatomy, joints, gravity)
+        return animated_launch(figure.subject, joints, gravity)
     momentum = np.array(fields.momentum)
     if fields.launch == "RATES":
         rates = tau * fields.somersault_rate, tau * fields.twist_rate
-        momentum = momentum_of_rates(figure.anatomy, joints, *rates)
+        momentum = momentum_of_rates(figure.subject, joints, *rates)
     return Launch(np.array(fields.velocity), momentum)

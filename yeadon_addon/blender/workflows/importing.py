@@ -9,7 +9,7 @@ from ...formats.models.table import FORMATS
 from ...formats.motions.trajectories import read_trajectory
 from ...formats.text import one_line
 from ...mechanics.motion import Motion
-from ...motion.ik.retargeting import links_on_segments, segment_frames
+from ...motion.ik.retargeting import links_on_segments
 from ..animation.playing import check_posable, play_motion
 from ..data.selection import is_ragdoll
 from ..data.units import frame_rate
@@ -29,9 +29,9 @@ def import_motion(context: Context, path: str, key: str) -> list[Finding]:
     check_posable(figure)
     if is_ragdoll(figure.armature):
         raise YeadonError(f"{figure.armature.name} is a ragdoll: bake or remove that first.")
-    rate, pelvis = frame_rate(scene), segment_frames(figure, figure.link_frames())[0]
-    trajectory = read_trajectory(path, figure.body, rate, None if key == _AUTO else key, pelvis)
-    motion = Motion(links_on_segments(figure, trajectory.segments), rate, scene.frame_start)
+    rate, pelvis = frame_rate(scene), figure.segment_frames()[0]
+    trajectory = read_trajectory(path, figure.subject, rate, None if key == _AUTO else key, pelvis)
+    motion = Motion(links_on_segments(figure.subject, trajectory.segments), rate, scene.frame_start)
     action, warnings = play_motion(context, figure, motion, one_line(Path(path).stem))
     scene.frame_end = max(scene.frame_end, motion.last_frame)
     summary = (

@@ -52,7 +52,7 @@ def analysis_steps(
             f"{figure.armature.name} has no animation: give it an action. The viewport overlay "
             "shows the balance of a single pose."
         )
-    return analyze(figure.anatomy, motion, settings)
+    return analyze(figure.subject, motion, settings)
 
 
 def inputs_of(figure: Figure, scene: Scene) -> object:

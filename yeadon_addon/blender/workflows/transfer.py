@@ -21,7 +21,7 @@ def transfer_steps(context: Context, armature: Object, first: int, last: int) ->
     context.view_layer.update()
     figure = figure_of(armature, scene)
     motion = yield from sampling_steps(figure, scene, first, last)
-    fit = fit_motion(figure, motion)
+    fit = fit_motion(figure.subject, motion)
     definition = stored_definition(armature)
     named = replace(definition.measurements, name=f"{armature.name} body")
     rig = create_rig(context, replace(definition, measurements=named, joint_limits=False))

@@ -18,7 +18,7 @@ def run(options: argparse.Namespace) -> None:
     from ...blender.headless.blend_files import save_blend
 
     save_blend(options.output)
-    body, carrying = figure.body, len(set(figure.solid_links.tolist()))
+    body, carrying = figure.body, len(set(figure.subject.solid_links.tolist()))
     print(
         f"Wrote {options.output}: {body.mass:.3f} kg and {body.stature:.3f} m, on {carrying} bones "
         f"of {figure.armature.name}"

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...body.body import Body
 from ...body.pose import Pose
@@ -12,7 +11,6 @@ from ...formats.models.export import Export, export_body, output_path, path_in
 from ...formats.models.names import file_stem
 from ...formats.models.table import EXTENSIONS, FORMATS, extension_format, find_format
 from ...formats.sources import load_pose
-from ...mechanics.transform import Transform
 from ...simulation.options import CHOICES, ExportOptions
 from ..body_arguments import (
     add_body_arguments,
@@ -24,9 +22,6 @@ from ..frame_ranges import frame_range
 from ..messages import show_findings
 from ..progress import clear_progress, finish_with_progress
 from ..subjects import BodySubjects
-
-if TYPE_CHECKING:
-    from ...blender.figure.figure import Figure
 
 _OPTION_HELP = {
     "colliders": "the solids' meshes, or a capsule or box for each body part",
@@ -89,7 +84,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _export(
-    options: argparse.Namespace, body: Body, path: Path, pose: Pose | Transform | None
+    options: argparse.Namespace, body: Body, path: Path, pose: Pose | None
 ) -> Iterable[Finding]:
     return _announce(export_body(body, path, _settings(options), pose), body, pose)
 
@@ -98,7 +93,7 @@ def _settings(options: argparse.Namespace) -> ExportOptions:
     return ExportOptions(options.format, options.colliders, options.base, options.joints)
 
 
-def _announce(export: Export, body: Body, pose: Pose | Transform | None) -> Iterable[Finding]:
+def _announce(export: Export, body: Body, pose: Pose | None) -> Iterable[Finding]:
     clear_progress()
     print(export.summary)
     return *(pose.findings(body.tree) if isinstance(pose, Pose) else ()), *export.findings
@@ -120,26 +115,15 @@ def _export_subject(
 def _export_blend(options: argparse.Namespace, pose: Pose | None) -> None:
     figure = saved_figure_from(options)
 
-    from ...blender.figure.props import body_with_props
-    from ...motion.ik.retargeting import segment_frames
-
-    show_findings(figure.body.findings)
-    start = segment_frames(figure, figure.link_frames()) if options.current_pose else pose
-    path = output_path(options.output, figure.armature.name, options.format)
-    if options.motion is None:
-        show_findings(_export(options, body_with_props(figure), path, start))
-    else:
-        show_findings(_announce(_export_motion(options, figure, path, start), figure.body, start))
-
-
-def _export_motion(
-    options: argparse.Namespace, figure: "Figure", path: Path, start: Pose | Transform | None
-) -> Export:
     from ...blender.animation.timeline import animated_frames
     from ...blender.headless.blend_files import present_scene
-    from ...blender.workflows.motions import motion_export_steps
+    from ...blender.workflows.exporting import export_steps
 
-    scene = present_scene()
-    frames = frame_range(options.motion, animated_frames(figure.armature, scene))
-    steps = motion_export_steps(figure, scene, frames, path, _settings(options), start)
-    return finish_with_progress(steps)
+    show_findings(figure.body.findings)
+    scene, frames = present_scene(), None
+    start = figure.segment_frames() if options.current_pose else pose
+    path = output_path(options.output, figure.armature.name, options.format)
+    if options.motion is not None:
+        frames = frame_range(options.motion, animated_frames(figure.armature, scene))
+    steps = export_steps(figure, scene, frames, path, _settings(options), start)
+    show_findings(_announce(finish_with_progress(steps), figure.body, pose))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...body.body import Body
 from ...body.pose import Pose
+from ...body.subject import Subject, subject_of
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics.transform import Transform
 from ...simulation.description import Description, describe
@@ -65,11 +66,11 @@ def export_body(
     The initial state is standing, a `Pose` set down on the floor, or the segments' frames in a
     world with Blender's axes. If anything fails, earlier files stay as they were.
     """
-    return plan_export(body, path, options, pose).write()
+    return plan_export(subject_of(body), path, options, pose).write()
 
 
 def plan_export(
-    body: Body,
+    subject: Subject,
     path: str | os.PathLike[str],
     options: ExportOptions | None = None,
     pose: Pose | Transform | None = None,
@@ -78,7 +79,7 @@ def plan_export(
     options, file = options or ExportOptions(), Path(path)
     chosen = find_format(options.format, file)
     _check_name(file)
-    description = describe(body, chosen.conventions, options, pose)
+    description = describe(subject, chosen.conventions, options, pose)
     contents = chosen.writer.write(description, Target(file.name))
     unmet = (Finding(Severity.WARNING, text) for text in _unmet_options(chosen, options))
     return Export(chosen, description, file.parent, contents, (*unmet, *description.findings))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...body.colors import SOLE_COLOR, Color
-from ...geometry.shapes import Box, Capsule, Mesh, Shape, linear_color
+from ...body.colors import SOLE_COLOR, Color, linear_color
+from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.rotations import to_quaternion
 from ...mechanics.tree import Joint
@@ -90,7 +90,7 @@ class _Scene:
             self._add_node(link.name, {"name": name, "mesh": mesh})
         for shape in link.colliders:
             collider = {"geometry": self._geometry(shape, meshes), "collisionFilter": filter_index}
-            center = np.zeros(3) if isinstance(shape, Mesh) else shape.center
+            center = np.zeros(3) if isinstance(shape, MeshCollider) else shape.center
             node = _node(f"{shape.name}_collider", center, np.eye(3))
             self._add_node(link.name, node | _physics(collider=collider))
 
@@ -98,13 +98,13 @@ class _Scene:
         surface = {"baseColorFactor": [*linear_color(color), 1], "metallicFactor": 0}
         return self._glb.add("materials", {"name": name, "pbrMetallicRoughness": surface})
 
-    def _geometry(self, shape: Shape, meshes: dict[str, int]) -> Json:
+    def _geometry(self, shape: Collider, meshes: dict[str, int]) -> Json:
         match shape:
-            case Mesh():
+            case MeshCollider():
                 return {"mesh": meshes[shape.name], "convexHull": True}
-            case Box():
+            case BoxCollider():
                 form = {"type": "box", "box": {"size": (2 * shape.half_size).tolist()}}
-            case Capsule():
+            case CapsuleCollider():
                 radii = {"radiusTop": shape.radius, "radiusBottom": shape.radius}
                 form = {"type": "capsule", "capsule": {"height": 2 * shape.half_length, **radii}}
         return {"shape": append(self._shapes, form)}

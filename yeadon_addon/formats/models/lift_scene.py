@@ -58,7 +58,7 @@ def lift_scene_files(lift: Lift, file: str) -> Files:
 
 def _described(lifter: LifterSamples, frames: Transform) -> Description:
     """With joint limits wide enough for the whole motion."""
-    description = describe(lifter.member.lifter.body, mjcf.CONVENTIONS, _OPTIONS, frames[0])
+    description = describe(lifter.member.lifter.subject, mjcf.CONVENTIONS, _OPTIONS, frames[0])
     articulation, links = description.articulation, description.segment_links
     extremes = np.union1d(lifter.angles.argmin(axis=0), lifter.angles.argmax(axis=0))
     moved = articulation.to_links(frames[extremes])

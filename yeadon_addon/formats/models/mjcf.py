@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...body.colors import SOLE_COLOR
-from ...geometry.shapes import Box, Capsule, Mesh, Shape
+from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.rotations import from_quaternion, to_quaternion, to_rotation_vector
 from ...simulation.conventions import Conventions
@@ -22,7 +22,7 @@ CONVENTIONS = Conventions(ball_shoulders=True)
 _TIMESTEP, _INTEGRATOR = 0.001, "implicit"
 # Harder than MuJoCo's defaults, with which a light foot or hand gives way under the whole body.
 _LIMIT_SOLREF, _CONTACT_SOLREF = (0.006, 1), (0.01, 1)
-_SERVO_SAG = 0.1  # rad, under the joint's full effort
+_SERVO_SAG = 0.1  # rad, under the joint's full strength
 _LEAST_SERVO_LAG = 0.004  # s; stable with any shorter time step
 
 
@@ -114,34 +114,35 @@ def _add_contents(body: Element, link: Link) -> None:
         add(body, "site", name=sole.name, type="box", pos=sole.center, size=size, group=4)
 
 
-def _add_geom(body: Element, shape: Shape, name: str, kind: str) -> Element:
+def _add_geom(body: Element, shape: Collider, name: str, kind: str) -> Element:
     form: dict[str, ArrayLike]
     match shape:
-        case Mesh():
+        case MeshCollider():
             form = {"type": "mesh", "mesh": shape.name}
-        case Box():
+        case BoxCollider():
             form = {"type": "box", "pos": shape.center, "size": shape.half_size}
-        case Capsule():
+        case CapsuleCollider():
             form = {"type": "capsule", "fromto": shape.ends, "size": shape.radius}
     return add(body, "geom", name=name, class_=kind, **form)
 
 
 def _add_servos(actuators: Element, link: Link) -> None:
-    gains, joint = _gains(link), link.joint.name
+    joint = link.joint.name
     if link.is_ball:
         reach = np.array([-1, 1]) * (cone_angle(link.joint) or np.pi)
         for axis, gear in zip("xyz", np.eye(3), strict=True):
-            name = f"{joint}_r{axis}"
+            name, gains = f"{joint}_r{axis}", _gains(link, gear)
             add(actuators, "position", name=name, joint=joint, gear=gear, ctrlrange=reach, **gains)
         return
     for hinge in link.joint.hinges:
         limits = hinge.lower, hinge.upper
+        gains = _gains(link, hinge.axis)
         add(actuators, "position", name=hinge.name, joint=hinge.name, ctrlrange=limits, **gains)
 
 
-def _gains(link: Link) -> dict[str, float]:
+def _gains(link: Link, axis: ArrayLike) -> dict[str, float]:
     """Critically damped for the link alone, as more makes a foot chatter."""
-    stiffness = link.effort / _SERVO_SAG
+    stiffness = link.torque_limit(axis) / _SERVO_SAG
     moment = link.inertia.inertia_about((0, 0, 0)).max()
     damping = max(2 * np.sqrt(stiffness * moment), _LEAST_SERVO_LAG * stiffness)
     return {"kp": stiffness, "kv": float(f"{damping:.3g}")}

@@ -21,7 +21,7 @@ from .text import Files, add, add_values, document, mesh_files, obj_text
 CONVENTIONS = Conventions(Axes.FORWARD_UP_RIGHT, Turn.ANGLES, Turn.ANGLES, colliders=False)
 
 _UNLIMITED = 1000.0  # OpenSim wants a range for every coordinate
-_LIMIT_GIVE = 5.0  # degrees past a limit at which its force reaches the joint's effort
+_LIMIT_GIVE = 5.0  # degrees past a limit at which its force reaches the joint's strength
 _LIMIT_LAG = 0.01  # s; without damping, a limb bounces off its limit
 _SLIDES = tuple(map(Hinge, ROOT_POSITION, ((1, 0, 0), (0, 1, 0), (0, 0, 1))))
 
@@ -140,10 +140,11 @@ def _add_axes(joint: Element, turn: Joint, slides: tuple[Hinge, ...]) -> None:
 
 def _add_forces(forces: Element, link: Link) -> None:
     """A coordinate's range alone does not stop it in a simulation. Limit forces use degrees."""
-    stiffness = link.effort / _LIMIT_GIVE
     for hinge in link.joint.hinges:
+        strength = link.torque_limit(hinge.axis)
+        stiffness = strength / _LIMIT_GIVE
         motor = add(forces, "CoordinateActuator", name=f"{hinge.name}_motor")
-        add_values(motor, coordinate=hinge.name, optimal_force=link.effort)
+        add_values(motor, coordinate=hinge.name, optimal_force=strength)
         if not link.is_ball:
             add_values(
                 add(forces, "CoordinateLimitForce", name=f"{hinge.name}_limit"),

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ...geometry.shapes import Box, Capsule, Mesh, Shape
+from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...simulation.conventions import Conventions
 from ...simulation.description import Description
 from ...simulation.joints import SPEED_LIMIT
@@ -59,7 +59,7 @@ def _add_joint(model: Element, link: Link, parent: str) -> None:
         add(axis, "xyz", hinge.axis)
         limit = add(axis, "limit")
         add_values(limit, lower=hinge.lower, upper=hinge.upper)
-        add_values(limit, effort=link.effort, velocity=SPEED_LIMIT)
+        add_values(limit, effort=link.torque_limit(hinge.axis), velocity=SPEED_LIMIT)
     add(add(axis, "dynamics"), "damping", link.damping)
 
 
@@ -79,16 +79,16 @@ def _add_link(model: Element, link: Link, mesh_folder: str) -> None:
         _add_geometry(add(element, "collision", name=collider.name), collider, mesh_folder)
 
 
-def _add_geometry(parent: Element, shape: Shape, mesh_folder: str) -> None:
-    if not isinstance(shape, Mesh):
+def _add_geometry(parent: Element, shape: Collider, mesh_folder: str) -> None:
+    if not isinstance(shape, MeshCollider):
         add(parent, "pose", (*shape.center, *_UNTURNED))
     geometry = add(parent, "geometry")
     match shape:
-        case Mesh():
+        case MeshCollider():
             add(add(geometry, "mesh"), "uri", f"{mesh_folder}/{shape.name}.obj")
-        case Box():
+        case BoxCollider():
             add(add(geometry, "box"), "size", 2 * shape.half_size)
-        case Capsule():
+        case CapsuleCollider():
             add_values(add(geometry, "capsule"), radius=shape.radius, length=2 * shape.half_length)
 
 

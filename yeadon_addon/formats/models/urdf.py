@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...body.colors import SOLE_COLOR
-from ...geometry.shapes import Box, Capsule, Mesh, Shape
+from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
 from ...mechanics.rotations import sequence_angles
@@ -73,7 +73,7 @@ def _add_hinge(robot: Element, link: Link, parent: str) -> None:
     joint = _add_joint(robot, hinge.name, "revolute", parent, link.name)
     add(joint, "origin", xyz=link.offset)
     add(joint, "axis", xyz=hinge.axis)
-    effort = link.effort
+    effort = link.torque_limit(hinge.axis)
     add(joint, "limit", lower=hinge.lower, upper=hinge.upper, effort=effort, velocity=SPEED_LIMIT)
     add(joint, "dynamics", damping=link.damping)
 
@@ -92,7 +92,7 @@ def _add_link(robot: Element, link: Link, mesh_folder: str) -> None:
         _add_shape(element, "collision", collider, mesh_folder)
 
 
-def _add_shape(link: Element, role: str, shape: Shape, mesh_folder: str) -> list[Element]:
+def _add_shape(link: Element, role: str, shape: Collider, mesh_folder: str) -> list[Element]:
     def part(name: str, center: ArrayLike, kind: str, **size: ArrayLike) -> Element:
         element = add(link, role, name=name)
         add(element, "origin", xyz=center)
@@ -101,11 +101,11 @@ def _add_shape(link: Element, role: str, shape: Shape, mesh_folder: str) -> list
 
     name = shape.name
     match shape:
-        case Mesh():
+        case MeshCollider():
             return [part(name, (0, 0, 0), "mesh", filename=f"{mesh_folder}/{name}.obj")]
-        case Box():
+        case BoxCollider():
             return [part(name, shape.center, "box", size=2 * shape.half_size)]
-        case Capsule(radius=radius):  # which URDF lacks
+        case CapsuleCollider(radius=radius):  # which URDF lacks
             return [
                 part(name, shape.center, "cylinder", radius=radius, length=2 * shape.half_length),
                 part(f"{name}_bottom", shape.ends[0], "sphere", radius=radius),

@@ -7,7 +7,8 @@ from textwrap import indent
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...geometry.shapes import Box, Capsule, Mesh, Shape, linear_color
+from ...body.colors import linear_color
+from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import EARTH_GRAVITY
 from ...mechanics.rotations import to_quaternion
@@ -68,7 +69,7 @@ def _link(description: Description, link: Link, top: str) -> str:
     return _prim("Xform", link.name, [*lines, *(_shape(link, s) for s in shapes)], schemas)
 
 
-def _shape(link: Link, shape: Shape) -> str:
+def _shape(link: Link, shape: Collider) -> str:
     kind, lines = _geometry(shape)
     if shape in link.visuals:
         color = linear_color(link.color_of(shape))
@@ -76,15 +77,15 @@ def _shape(link: Link, shape: Shape) -> str:
     else:
         lines.append('uniform token purpose = "guide"')
     schemas = ["PhysicsCollisionAPI"] if shape in link.colliders else []
-    if schemas and isinstance(shape, Mesh):
+    if schemas and isinstance(shape, MeshCollider):
         schemas.append("PhysicsMeshCollisionAPI")
         lines.append('uniform token physics:approximation = "convexHull"')
     return _prim(kind, shape.name, lines, schemas)
 
 
-def _geometry(shape: Shape) -> tuple[str, list[str]]:
+def _geometry(shape: Collider) -> tuple[str, list[str]]:
     match shape:
-        case Mesh(surface=surface):
+        case MeshCollider(surface=surface):
             points = surface.vertices.round(7)
             return "Mesh", [
                 _extent(points.min(axis=0), points.max(axis=0)),
@@ -93,7 +94,7 @@ def _geometry(shape: Shape) -> tuple[str, list[str]]:
                 f"point3f[] points = {list(map(tuple, points.tolist()))}",
                 'uniform token subdivisionScheme = "none"',
             ]
-        case Box():
+        case BoxCollider():
             return "Cube", [
                 _extent(-np.ones(3), np.ones(3)),
                 "double size = 2",
@@ -101,7 +102,7 @@ def _geometry(shape: Shape) -> tuple[str, list[str]]:
                 f"double3 xformOp:scale = {_tuple(shape.half_size)}",
                 'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:scale"]',
             ]
-        case Capsule():
+        case CapsuleCollider():
             corner = shape.radius + shape.half_length * shape.axis
             return "Capsule", [
                 _extent(-corner, corner),
@@ -132,7 +133,7 @@ def _joint(description: Description, link: Link, top: str) -> str:
         "state:angular:physics:position": degrees(description.initial_values[hinge.name]),
         "drive:angular:physics:stiffness": 0.0,
         "drive:angular:physics:damping": radians(link.damping),  # per degree
-        "drive:angular:physics:maxForce": link.effort,
+        "drive:angular:physics:maxForce": link.torque_limit(hinge.axis),
     }
     lines += [f"float {name} = {number(value)}" for name, value in values.items()]
     schemas = ["PhysicsDriveAPI:angular", "PhysicsJointStateAPI:angular"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...body.body import Body
+from ...body.subject import Subject
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array, transposed
@@ -39,7 +39,7 @@ class Trajectory:
 
 def read_trajectory(
     path: FilePath,
-    body: Body,
+    subject: Subject,
     rate: float,
     format_name: str | None = None,
     pelvis: Transform | None = None,
@@ -49,11 +49,11 @@ def read_trajectory(
     A fixed base has no columns, and is put at `pelvis`, or else standing at the origin.
     """
     given = find_format(format_name, Path(path)) if format_name else None
-    models = [(row, joints) for row, joints in _models(body) if given in {None, row}]
+    models = [(row, joints) for row, joints in _models(subject) if given in {None, row}]
     table = read_trajectory_table(path, {name for _, joints in models for name in joints.names})
     chosen, articulation = max(models, key=lambda pair: _merit(path, table, *pair))
     if not any(name.startswith("pelvis_") for name in (*table.columns, *table.others)):
-        pelvis = pelvis or Transform.of(translation=(0, 0, body.root_height))
+        pelvis = pelvis or Transform.of(translation=(0, 0, subject.body.root_height))
         articulation = replace(articulation, fixed_base=articulation.to_links(pelvis)[0])
     coordinates = _coordinates(path, table, articulation, chosen)
     links = _resampled(articulation, coordinates, table.times, _frame_times(path, table, rate))
@@ -63,10 +63,10 @@ def read_trajectory(
 
 
 @lru_cache(maxsize=1)
-def _models(body: Body) -> list[tuple[Format, Articulation]]:
+def _models(subject: Subject) -> list[tuple[Format, Articulation]]:
     """Every way in which the body can have been exported."""
     return [
-        (row, articulate(body, row.conventions, ExportOptions(joints=kind)))
+        (row, articulate(subject, row.conventions, ExportOptions(joints=kind)))
         for row in FORMATS.values()
         for kind in CHOICES["joints"]
     ]

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from ...body.body import Body
 from ...body.pose import Pose
+from ...body.subject import Subject
 from ...errors import Finding, Severity
 from ...mechanics.arrays import Array, transposed
 from ...mechanics.motion import Motion
@@ -28,14 +28,14 @@ _NOTICEABLE_SWING = np.radians(30)  # of an angle in one frame, beyond what its 
 
 
 def plan_motion_export(
-    body: Body,
+    subject: Subject,
     path: str | os.PathLike[str],
     options: ExportOptions,
     motion: Motion,
     pose: Pose | Transform | None = None,
 ) -> Export:
     """As `plan_export`, with the `motion` of the body's segments, where it starts by default."""
-    export = plan_export(body, path, options, motion.links[0] if pose is None else pose)
+    export = plan_export(subject, path, options, motion.links[0] if pose is None else pose)
     articulation = export.description.articulation
     coordinates = continuous_coordinates(articulation, motion.links)
     main = PurePosixPath(next(iter(export.contents)))

@@ -5,7 +5,7 @@ from math import isfinite
 
 import numpy as np
 
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics.arrays import Array, Mask
 from ...mechanics.dynamics import GRAVITY
@@ -98,22 +98,22 @@ class Analysis:
         )
 
 
-def analyze(anatomy: Anatomy, motion: Motion, settings: AnalysisSettings | None = None) -> Analysis:
+def analyze(subject: Subject, motion: Motion, settings: AnalysisSettings | None = None) -> Analysis:
     """Raise `YeadonError` if the motion is too short. A glued-on first pose is left out."""
     settings = settings or AnalysisSettings()
     clip_checks.require_usable(motion)
-    motion, findings = clip_checks.without_glued_pose(anatomy, motion)
+    motion, findings = clip_checks.without_glued_pose(subject, motion)
     if clip_checks.stands_still(motion):
         findings.append(Finding(Severity.WARNING, "There is no animation: one pose is held."))
-    gravity, stature = np.array(settings.gravity), anatomy.stature
-    contacts = detect_contacts(anatomy, motion, settings.floor, -gravity[2], settings.contacts)
+    gravity, stature = np.array(settings.gravity), subject.stature
+    contacts = detect_contacts(subject, motion, settings.floor, -gravity[2], settings.contacts)
     cutoff = settings.cutoff
     if cutoff is None:
-        cutoff = default_cutoff(center_of_mass(anatomy.tree.inertias, motion), contacts, motion)
+        cutoff = default_cutoff(center_of_mass(subject.tree.inertias, motion), contacts, motion)
     cutoff = cutoff if cutoff < motion.rate / 2 else 0.0
-    kinetics = kinetics_of(anatomy.tree.inertias, motion, cutoff)
+    kinetics = kinetics_of(subject.tree.inertias, motion, cutoff)
     ground = ground_reaction(kinetics, contacts, gravity, stature)
-    joints = joint_loads(anatomy, motion, kinetics, ground, gravity, settings.strength)
+    joints = joint_loads(subject, motion, kinetics, ground, gravity, settings.strength)
     judge = Judge(motion, kinetics, contacts, ground, joints, stature, settings.friction, cutoff)
     findings += clip_checks.floor_findings(contacts, settings.floor, stature)
     findings += clip_checks.frame_rate_findings(
@@ -124,13 +124,13 @@ def analyze(anatomy: Anatomy, motion: Motion, settings: AnalysisSettings | None 
     )
 
 
-def analyze_pose(anatomy: Anatomy, links: Transform, settings: AnalysisSettings) -> Analysis:
+def analyze_pose(subject: Subject, links: Transform, settings: AnalysisSettings) -> Analysis:
     """What holding one pose would need. It has no verdicts: the margin tells its balance."""
     motion, gravity = Motion(links[None], rate=1.0), np.array(settings.gravity)
-    contacts = contacts_at_rest(anatomy, motion, settings.floor)
-    kinetics = kinetics_at_rest(anatomy.tree.inertias, motion)
-    ground = ground_reaction(kinetics, contacts, gravity, anatomy.stature)
-    joints = joint_loads(anatomy, motion, kinetics, ground, gravity, settings.strength)
+    contacts = contacts_at_rest(subject, motion, settings.floor)
+    kinetics = kinetics_at_rest(subject.tree.inertias, motion)
+    ground = ground_reaction(kinetics, contacts, gravity, subject.stature)
+    joints = joint_loads(subject, motion, kinetics, ground, gravity, settings.strength)
     return Analysis(motion, settings, 0.0, kinetics, contacts, ground, joints, (), ())
 
 

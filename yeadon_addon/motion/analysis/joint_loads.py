@@ -6,8 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...body.segments import FINEST_SEGMENTS
-from ...body.strength import torque_limits
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...mechanics.arrays import Array, IntArray, cross, dot, multiply
 from ...mechanics.motion import Motion
 from ..kinetics import Kinetics
@@ -35,7 +34,7 @@ class JointLoads:
 
 @dataclass(frozen=True, eq=False)
 class _Layout:
-    """An anatomy's joints and hinges as arrays."""
+    """A subject's joints and hinges as arrays."""
 
     names: tuple[str, ...]
     links: IntArray
@@ -50,7 +49,7 @@ class _Layout:
 
 
 def joint_loads(
-    anatomy: Anatomy,
+    subject: Subject,
     motion: Motion,
     kinetics: Kinetics,
     ground: Ground,
@@ -58,8 +57,8 @@ def joint_loads(
     strength: float,
 ) -> JointLoads:
     """What the floor cannot supply is left to act on the pelvis, so that it strains no limb."""
-    layout = _layout(anatomy)
-    forces, moments = _link_needs(anatomy, kinetics, ground, gravity)
+    layout = _layout(subject)
+    forces, moments = _link_needs(subject, kinetics, ground, gravity)
     arms = motion.links.translation[:, layout.links] - kinetics.com[:, None]
     at_joints = layout.beyond @ moments - cross(arms, layout.beyond @ forces)
     axes = multiply(motion.links.rotation[:, layout.carriers], layout.axes)
@@ -77,12 +76,12 @@ def joint_loads(
 
 
 def _link_needs(
-    anatomy: Anatomy, kinetics: Kinetics, ground: Ground, gravity: Array
+    subject: Subject, kinetics: Kinetics, ground: Ground, gravity: Array
 ) -> tuple[Array, Array]:
     """What each link needs from its joints: a force, and a moment about the center of mass."""
-    weights = anatomy.tree.inertias.mass[:, None] * gravity
+    weights = subject.tree.inertias.mass[:, None] * gravity
     center = kinetics.com[:, None]
-    corner_links = np.concatenate([contact.links for contact in anatomy.contacts])
+    corner_links = np.concatenate([contact.links for contact in subject.contacts])
     owners = np.eye(len(weights))[:, corner_links]
     pushes = ground.shares[..., None] * ground.force[:, None]
     turns = cross(at_height(ground.points, ground.level[:, None]) - center, pushes)
@@ -96,12 +95,12 @@ def _link_needs(
 
 
 @lru_cache(maxsize=4)
-def _layout(anatomy: Anatomy) -> _Layout:
+def _layout(subject: Subject) -> _Layout:
     """A ball joint's axes are its segment's own, which no gimbal lock can bring together.
 
     Of two hinges the first stays with the parent, as the elbow's does while the forearm rolls.
     """
-    tree, names = anatomy.tree, anatomy.segments
+    tree, names = subject.tree, subject.segments
     rated = [s for s in _SEGMENTS.values() if s.name in names[1:] and s.kind not in _UNRATED]
     links = np.array([names.index(segment.name) for segment in rated])
     parents = np.array(tree.parents)[links]
@@ -113,7 +112,6 @@ def _layout(anatomy: Anatomy) -> _Layout:
     first_hinges = np.cumsum(counts) - counts
     carriers = np.repeat(links, counts)
     carriers[first_hinges[counts == 2]] = parents[counts == 2]
-    mass = float(tree.inertias.mass[[name is not None for name in names]].sum())
     return _Layout(
         names=tuple(segment.joint.name for segment in rated),
         links=links,
@@ -124,7 +122,7 @@ def _layout(anatomy: Anatomy) -> _Layout:
         hinge_joints=np.repeat(np.arange(len(rated)), counts),
         carriers=carriers,
         axes=np.array([hinge.axis for hinge in hinges]),
-        limits=np.array([torque_limits(h.name, mass, anatomy.stature) for h in hinges]).T,
+        limits=np.array([subject.torque_limits(hinge.name) for hinge in hinges]).T,
     )
 
 

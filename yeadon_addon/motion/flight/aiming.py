@@ -10,7 +10,7 @@ from math import pi, tau
 
 import numpy as np
 
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...errors import YeadonError
 from ...mechanics.arrays import Array, multiply, transposed
 from ...mechanics.motion import Motion
@@ -37,9 +37,9 @@ _STRAYING_COST = 0.25
 _UNFIT = 100.0
 
 
-def aim(anatomy: Anatomy, motion: Motion) -> Array:
+def aim(subject: Subject, motion: Motion) -> Array:
     """The momentum for `motion`, which runs from take-off to landing."""
-    search = _Search(anatomy, motion)
+    search = _Search(subject, motion)
     rough, _ = search.descend(search.guesses(), _ROUGH, _ROUNDS, hold=True)
     held, held_costs = search.descend(rough, _FINE, _FINE_ROUNDS, hold=True)
     free, free_costs = search.descend(held[:1], _FINE, _FINE_ROUNDS, hold=False)
@@ -57,8 +57,8 @@ def aim(anatomy: Anatomy, motion: Motion) -> Array:
 class _Search:
     """A point is the turn that its momentum would give a stiff body over the whole flight."""
 
-    def __init__(self, anatomy: Anatomy, motion: Motion) -> None:
-        inertias = anatomy.tree.inertias
+    def __init__(self, subject: Subject, motion: Motion) -> None:
+        inertias = subject.tree.inertias
         self.shape = shape_of(inertias, motion)
         self.roots = orthonormal(motion.links.rotation[:, 0])
         momenta = kinetics_of(inertias, motion, cutoff=0).angular_momentum

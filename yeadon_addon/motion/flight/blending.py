@@ -7,7 +7,7 @@ that are on the floor bend to stay there.
 
 import numpy as np
 
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...mechanics.arrays import Array, transposed
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
@@ -25,19 +25,19 @@ _SLIDING_PARTS = np.array([False, False, True, True, True, False])  # of a turn,
 
 
 def blend(
-    anatomy: Anatomy, ground: Motion, arrival: Transform, launch: Launch, frames: int
+    subject: Subject, ground: Motion, arrival: Transform, launch: Launch, frames: int
 ) -> Transform:
     """`ground`, changed over as many `frames` to start in the pose `arrival`.
 
     Its first step goes on with `launch`, so the floor takes over no sooner than the second.
     """
-    inertias, rate = anatomy.tree.inertias, ground.rate
+    inertias, rate = subject.tree.inertias, ground.rate
     move = arrival[0] @ ground.links[0, 0].inverse()
-    stance = _Stance(anatomy, ground.links, move, frames)
+    stance = _Stance(subject, ground.links, move, frames)
     com = center_of_mass(inertias, ground)
     shares = np.minimum(np.arange(len(ground)) / frames, 1.0)[:, None]
     turns, shifts = np.hsplit(_fading(shares) * _gap(move, com[0]), 2)
-    spin, velocity = _rate_gap(anatomy, ground, launch)
+    spin, velocity = _rate_gap(subject, ground, launch)
     surge = _surge(shares, rate)
     shifts = shifts + surge * velocity
     path = com + shifts
@@ -51,14 +51,14 @@ def blend(
         moves = Transform(turned.rotation, turned.translation + shifts)
         posed = Motion(stance.keep(moves[:, None] @ ground.links), rate)
         shifts = shifts + (path - center_of_mass(inertias, posed)) * (shares < 1)
-        more = more + _rate_gap(anatomy, posed, launch)[0]
+        more = more + _rate_gap(subject, posed, launch)[0]
         more /= max(1, surge.max() * np.linalg.norm(more) / _A_LITTLE)
     return posed.links
 
 
-def gentle_frames(anatomy: Anatomy, ground: Motion, launch: Launch, fall: float, least: int) -> int:
+def gentle_frames(subject: Subject, ground: Motion, launch: Launch, fall: float, least: int) -> int:
     """As many of `ground`'s as it takes to crouch for `launch` without outrunning the `fall`."""
-    sinking, most = -_rate_gap(anatomy, ground, launch)[1][2], len(ground) - 1
+    sinking, most = -_rate_gap(subject, ground, launch)[1][2], len(ground) - 1
     for frames in range(least, most):
         surge = _surge(np.linspace(0, 1, frames + 1)[:, None], ground.rate)
         if fall <= 0 or sinking * np.diff(surge, 2, axis=0).max() * ground.rate**2 < _GENTLE * fall:
@@ -69,14 +69,14 @@ def gentle_frames(anatomy: Anatomy, ground: Motion, launch: Launch, fall: float,
 class _Stance:
     """Where the hands and feet of `links` belong, if the first frame is displaced by `move`."""
 
-    def __init__(self, anatomy: Anatomy, links: Transform, move: Transform, frames: int) -> None:
-        self.limbs = limbs_of(anatomy)
+    def __init__(self, subject: Subject, links: Transform, move: Transform, frames: int) -> None:
+        self.limbs = limbs_of(subject)
         heights = np.array([limb.contact.corners(links)[..., 2].min(axis=1) for limb in self.limbs])
-        lifts = (heights - heights.min(axis=0)) / anatomy.stature
+        lifts = (heights - heights.min(axis=0)) / subject.stature
         shares = np.clip((lifts - _HELD) / (_FREE - _HELD), 0, 1)
         # 0 where a limb is held to the floor, and 1 where it rides with the body.
         self.freedoms = shares**2 * (3 - 2 * shares)
-        self.spots = [_spot(limb, links, move, frames, anatomy.stature) for limb in self.limbs]
+        self.spots = [_spot(limb, links, move, frames, subject.stature) for limb in self.limbs]
 
     def keep(self, body: Transform) -> Transform:
         """`body` (frames, links), with its limbs bent to their places."""
@@ -100,11 +100,11 @@ class _Stance:
         return Transform(body.rotation, body.translation + shift[:, None])
 
 
-def _rate_gap(anatomy: Anatomy, ground: Motion, launch: Launch) -> tuple[Array, Array]:
+def _rate_gap(subject: Subject, ground: Motion, launch: Launch) -> tuple[Array, Array]:
     """The spin and the velocity that `ground` lacks on its first step."""
     parts = ground.links.rotation, ground.links.translation
     halved = Transform(*(np.linspace(part[0], part[1], 3) for part in parts))
-    step = kinetics_of(anatomy.tree.inertias, Motion(halved, 2 * ground.rate), cutoff=0)
+    step = kinetics_of(subject.tree.inertias, Motion(halved, 2 * ground.rate), cutoff=0)
     spin = np.linalg.solve(step.whole.inertia[0], launch.momentum - step.angular_momentum[1])
     return spin, launch.velocity - step.velocity[1]
 

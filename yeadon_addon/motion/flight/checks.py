@@ -4,7 +4,7 @@ from math import inf, sqrt, tau
 
 import numpy as np
 
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...errors import Finding, Severity
 from ...mechanics.arrays import Array
 from .simulation import Flight
@@ -18,10 +18,10 @@ _OTHER_HEIGHT = 0.05  # statures
 _UNDER_FLOOR = 0.03  # statures
 
 
-def take_off_findings(anatomy: Anatomy, flight: Flight, gravity: Array) -> list[Finding]:
+def take_off_findings(subject: Subject, flight: Flight, gravity: Array) -> list[Finding]:
     """A warning if the take-off is inhuman, with the nearest duration at which it is not."""
     velocity, duration, fall = flight.launch.velocity, flight.duration, -gravity[2]
-    straight = anatomy.tree.inertias.mass.sum() * (_STRAIGHT_GYRATION * anatomy.stature) ** 2
+    straight = subject.tree.inertias.mass.sum() * (_STRAIGHT_GYRATION * subject.stature) ** 2
     run = float(np.linalg.norm(velocity[:2]))
     spin = float(np.linalg.norm(flight.launch.momentum) / straight / tau)
     demands = (
@@ -46,11 +46,11 @@ def take_off_findings(anatomy: Anatomy, flight: Flight, gravity: Array) -> list[
 
 
 def height_findings(
-    anatomy: Anatomy, flight: Flight, animated: Array, gravity: Array
+    subject: Subject, flight: Flight, animated: Array, gravity: Array
 ) -> list[Finding]:
     """A note if the `animated` center of mass peaks elsewhere, with the duration that it needs."""
     top, fall = animated[:, 2].max(), -gravity[2]
-    if fall <= 0 or abs(top - flight.com[:, 2].max()) < _OTHER_HEIGHT * anatomy.stature:
+    if fall <= 0 or abs(top - flight.com[:, 2].max()) < _OTHER_HEIGHT * subject.stature:
         return []
     steps = round(np.sqrt(2 * (top - animated[[0, -1], 2]) / fall).sum() * flight.motion.rate)
     message = (
@@ -60,17 +60,17 @@ def height_findings(
     return [Finding(Severity.NOTE, message)] if steps > 1 else []
 
 
-def floor_findings(anatomy: Anatomy, flight: Flight) -> list[Finding]:
+def floor_findings(subject: Subject, flight: Flight) -> list[Finding]:
     """A warning if the body dips below both the ground that it leaves and that it lands on."""
     links = flight.motion.links
-    points = [contact.corners(links) for contact in anatomy.contacts]
-    lowest = np.hstack([*points, links.apply(anatomy.tree.inertias.com)])[..., 2].min(axis=1)
+    points = [contact.corners(links) for contact in subject.contacts]
+    lowest = np.hstack([*points, links.apply(subject.tree.inertias.com)])[..., 2].min(axis=1)
     depth = min(lowest[0], lowest[-1]) - lowest.min()
     message = (
         f"The body passes {100 * depth:.0f} cm into the floor on frame "
         f"{flight.motion.first_frame + lowest.argmin()}. A longer flight would rise higher."
     )
-    return [Finding(Severity.WARNING, message)] if depth > _UNDER_FLOOR * anatomy.stature else []
+    return [Finding(Severity.WARNING, message)] if depth > _UNDER_FLOOR * subject.stature else []
 
 
 def _durations_to_climb(height: float, fall: float) -> tuple[float, float]:

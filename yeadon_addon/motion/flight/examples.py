@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...body.body import Body
-from ...body.subject import Anatomy, anatomy_of
+from ...body.subject import Subject, subject_of
 from ...errors import YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array
@@ -71,16 +71,16 @@ class Example:
 def fly_example(example: Example, body: Body, rate: float, gravity: ArrayLike = GRAVITY) -> Flight:
     """From the floor at the origin, back to the floor, at `rate` frames a second."""
     check_rate(rate, *RATE_RANGE)
-    anatomy = anatomy_of(body)
-    momentum, delay = fit_example(example, anatomy)
-    fitted = _turning(example, anatomy, momentum, delay, _FITTING_RATE, example.duration)
-    end = fitted.com[-1] - (0, example.travel, _lowest(anatomy, fitted.motion.links[-1]))
+    subject = subject_of(body)
+    momentum, delay = fit_example(example, subject)
+    fitted = _turning(example, subject, momentum, delay, _FITTING_RATE, example.duration)
+    end = fitted.com[-1] - (0, example.travel, _lowest(subject, fitted.motion.links[-1]))
     steps, every = int(example.duration * rate + 1e-6), ceil(STEP_RATE / rate)
-    flight = _turning(example, anatomy, momentum, delay, every * rate, steps / rate)
+    flight = _turning(example, subject, momentum, delay, every * rate, steps / rate)
     return flight.ending_at(end, example.duration, gravity).on_frames(every, first_frame=1)
 
 
-def fit_example(example: Example, anatomy: Anatomy) -> tuple[float, float]:
+def fit_example(example: Example, subject: Subject) -> tuple[float, float]:
     """The angular momentum to the left and the delay that give its turns, by Newton's method.
 
     Arms that are too light for the body's girth cannot make the twist; it then comes out short.
@@ -89,13 +89,13 @@ def fit_example(example: Example, anatomy: Anatomy) -> tuple[float, float]:
         return 0.0, 0.0
     wanted = np.array([example.somersaults, *([] if example.twists is None else [example.twists])])
     count, duration = len(wanted), example.duration
-    start = keyed_motion(example, anatomy, 0.0, _FITTING_RATE, duration)
-    moment = 1 / np.mean(1 / shape_of(anatomy.tree.inertias, start).inertia[:, 0, 0])
+    start = keyed_motion(example, subject, 0.0, _FITTING_RATE, duration)
+    moment = 1 / np.mean(1 / shape_of(subject.tree.inertias, start).inertia[:, 0, 0])
     usual = moment * tau * example.somersaults / duration
 
     def misses(unknowns: Array) -> Array:
         flight = _turning(
-            example, anatomy, usual * unknowns[0], unknowns[1], _FITTING_RATE, duration
+            example, subject, usual * unknowns[0], unknowns[1], _FITTING_RATE, duration
         )
         return np.array([flight.somersaults, flight.twists])[:count] - wanted
 
@@ -110,26 +110,26 @@ def fit_example(example: Example, anatomy: Anatomy) -> tuple[float, float]:
         if abs(unknowns[1]) > _LONGEST_DELAY:
             break
     if example.twists is not None:
-        return fit_example(replace(example, twists=None), anatomy)
+        return fit_example(replace(example, twists=None), subject)
     raise YeadonError(f"No spin lands this body in the example {example.title!r}.")
 
 
 def keyed_motion(
-    example: Example, anatomy: Anatomy, delay: float, rate: float, duration: float
+    example: Example, subject: Subject, delay: float, rate: float, duration: float
 ) -> Motion:
     """The joints alone: the pelvis stays upright, where the first pose stands on the floor."""
-    tree, times = anatomy.tree, np.arange(round(duration * rate) + 1) / rate
+    tree, times = subject.tree, np.arange(round(duration * rate) + 1) / rate
     turns = kinematics.joint_rotations(tree, example.joint_angles(tree, times, delay))
     links = kinematics.link_frames(tree, turns)
-    return Motion(Transform.of(translation=(0, 0, -_lowest(anatomy, links[0]))) @ links, rate)
+    return Motion(Transform.of(translation=(0, 0, -_lowest(subject, links[0]))) @ links, rate)
 
 
 def _turning(
-    example: Example, anatomy: Anatomy, momentum: float, delay: float, rate: float, duration: float
+    example: Example, subject: Subject, momentum: float, delay: float, rate: float, duration: float
 ) -> Flight:
-    motion = keyed_motion(example, anatomy, delay, rate, duration)
-    return simulate(anatomy, motion, Launch(np.zeros(3), np.array([momentum, 0, 0])), np.zeros(3))
+    motion = keyed_motion(example, subject, delay, rate, duration)
+    return simulate(subject, motion, Launch(np.zeros(3), np.array([momentum, 0, 0])), np.zeros(3))
 
 
-def _lowest(anatomy: Anatomy, links: Transform) -> float:
-    return min(float(contact.corners(links)[:, 2].min()) for contact in anatomy.contacts)
+def _lowest(subject: Subject, links: Transform) -> float:
+    return min(float(contact.corners(links)[:, 2].min()) for contact in subject.contacts)

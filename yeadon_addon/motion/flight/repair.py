@@ -8,7 +8,7 @@ from math import degrees, isfinite
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...errors import YeadonError
 from ...mechanics.arrays import Array, transposed
 from ...mechanics.dynamics import GRAVITY
@@ -57,18 +57,18 @@ class Repair:
 
 
 def repair_flights(
-    anatomy: Anatomy,
+    subject: Subject,
     motion: Motion,
     ranges: Sequence[tuple[int, int]],
     gravity: ArrayLike = GRAVITY,
     blend_seconds: float = BLEND_SECONDS,
 ) -> Repair:
     """`ranges` are of airborne frames; the frames just outside are the take-off and the landing."""
-    return finish(repair_steps(anatomy, motion, ranges, np.asarray(gravity), blend_seconds))
+    return finish(repair_steps(subject, motion, ranges, np.asarray(gravity), blend_seconds))
 
 
 def repair_steps(
-    anatomy: Anatomy,
+    subject: Subject,
     motion: Motion,
     ranges: Sequence[tuple[int, int]],
     gravity: Array,
@@ -87,11 +87,11 @@ def repair_steps(
     motion, flights = copied(motion), []
     for index, (take_off, landing) in enumerate(spans):
         yield index / len(spans)
-        flight = _repaired(anatomy, motion.between(take_off, landing), gravity)
+        flight = _repaired(subject, motion.between(take_off, landing), gravity)
         if before := min(most, take_off - edges[2 * index]):
-            _blend_take_off(anatomy, motion, flight, gravity, least, before)
+            _blend_take_off(subject, motion, flight, gravity, least, before)
         if after := min(most, edges[2 * index + 3] - landing):
-            _blend_landing(anatomy, motion, flight, gravity, least, after)
+            _blend_landing(subject, motion, flight, gravity, least, after)
         overwrite(motion, take_off, flight.motion.links)
         flights.append(flight)
     return Repair(motion, tuple(flights))
@@ -103,20 +103,20 @@ def _span(motion: Motion, first: int, last: int) -> tuple[int, int]:
     return max(first - 1, motion.first_frame), min(last + 1, motion.last_frame)
 
 
-def _repaired(anatomy: Anatomy, animated: Motion, gravity: Array) -> RepairedFlight:
+def _repaired(subject: Subject, animated: Motion, gravity: Array) -> RepairedFlight:
     """If the landing orientation is missed, the body leans about its feet, which hit their mark."""
-    path, duration = center_of_mass(anatomy.tree.inertias, animated), animated.times[-1]
-    turning = simulate(anatomy, animated, Launch(np.zeros(3), aim(anatomy, animated)))
+    path, duration = center_of_mass(subject.tree.inertias, animated), animated.times[-1]
+    turning = simulate(subject, animated, Launch(np.zeros(3), aim(subject, animated)))
     changes = turning.motion.links.rotation[:, 0] @ transposed(animated.links.rotation[:, 0])
-    corners = np.vstack([contact.corners(animated.links[-1]) for contact in anatomy.contacts])
-    lowest = corners[corners[:, 2] < corners[:, 2].min() + _SAME_LEVEL * anatomy.stature]
+    corners = np.vstack([contact.corners(animated.links[-1]) for contact in subject.contacts])
+    lowest = corners[corners[:, 2] < corners[:, 2].min() + _SAME_LEVEL * subject.stature]
     end = turn_about(lowest.mean(axis=0), changes[-1]).apply(path[-1])
     flight = turning.ending_at(end, duration, gravity)
     turns = np.linalg.norm(to_rotation_vector(changes), axis=-1)
     findings = (
-        *checks.take_off_findings(anatomy, flight, gravity),
-        *checks.height_findings(anatomy, flight, path, gravity),
-        *checks.floor_findings(anatomy, flight),
+        *checks.take_off_findings(subject, flight, gravity),
+        *checks.height_findings(subject, flight, path, gravity),
+        *checks.floor_findings(subject, flight),
     )
     return RepairedFlight(
         **vars(replace(flight, findings=findings)),
@@ -127,26 +127,26 @@ def _repaired(anatomy: Anatomy, animated: Motion, gravity: Array) -> RepairedFli
 
 
 def _blend_take_off(
-    anatomy: Anatomy, motion: Motion, flight: Flight, gravity: Array, least: int, most: int
+    subject: Subject, motion: Motion, flight: Flight, gravity: Array, least: int, most: int
 ) -> None:
     take_off, launch = flight.motion.first_frame, flight.launch
     ground = Motion(motion.between(take_off - most, take_off).links[::-1], motion.rate)
     backward = Launch(gravity * 0.5 / motion.rate - launch.velocity, -launch.momentum)
-    frames = gentle_frames(anatomy, ground, backward, -gravity[2], least)
+    frames = gentle_frames(subject, ground, backward, -gravity[2], least)
     blended = blend(
-        anatomy, ground.between(1, frames + 1), flight.motion.links[0], backward, frames
+        subject, ground.between(1, frames + 1), flight.motion.links[0], backward, frames
     )
     overwrite(motion, take_off - frames, blended[::-1])
 
 
 def _blend_landing(
-    anatomy: Anatomy, motion: Motion, flight: RepairedFlight, gravity: Array, least: int, most: int
+    subject: Subject, motion: Motion, flight: RepairedFlight, gravity: Array, least: int, most: int
 ) -> None:
     """Feet that land off their mark stay there for as long as they stand."""
     landing, launch = flight.motion.last_frame, flight.launch
     velocity = launch.velocity + gravity * (flight.duration + 0.5 / motion.rate)
     ground, onward = motion.between(landing, landing + most), Launch(velocity, launch.momentum)
-    frames = gentle_frames(anatomy, ground, onward, -gravity[2], least)
+    frames = gentle_frames(subject, ground, onward, -gravity[2], least)
     last = landing + frames if flight.miss < _ON_THE_MARK else motion.last_frame
-    blended = blend(anatomy, motion.between(landing, last), flight.motion.links[-1], onward, frames)
+    blended = blend(subject, motion.between(landing, last), flight.motion.links[-1], onward, frames)
     overwrite(motion, landing, blended)

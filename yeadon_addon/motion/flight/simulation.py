@@ -6,7 +6,7 @@ from math import degrees, tau
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...body.subject import Anatomy
+from ...body.subject import Subject
 from ...errors import Finding, YeadonError
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import GRAVITY
@@ -105,11 +105,11 @@ class Flight:
 
 
 def simulate(
-    anatomy: Anatomy, motion: Motion, launch: Launch, gravity: ArrayLike = GRAVITY
+    subject: Subject, motion: Motion, launch: Launch, gravity: ArrayLike = GRAVITY
 ) -> Flight:
     """The body takes off as it is on the first frame of `motion`; later ones give only joints."""
     require_flyable(motion)
-    inertias = anatomy.tree.inertias
+    inertias = subject.tree.inertias
     shape = shape_of(inertias, motion)
     start = center_of_mass(inertias, motion.between(motion.first_frame, motion.first_frame))
     com = start + _parabola(motion.times, launch.velocity, gravity)
@@ -123,19 +123,19 @@ def simulate(
     )
 
 
-def momentum_of_rates(anatomy: Anatomy, motion: Motion, somersault: float, twist: float) -> Array:
+def momentum_of_rates(subject: Subject, motion: Motion, somersault: float, twist: float) -> Array:
     """That of the first pose, held stiff and turning at these rates, in radians a second."""
     pelvis = motion.links.rotation[0, 0]
     spin = somersault * facing(pelvis)[:, 0] + twist * pelvis[:, 2]
-    return composite(anatomy.tree, motion.links[0]).inertia @ spin
+    return composite(subject.tree, motion.links[0]).inertia @ spin
 
 
-def animated_launch(anatomy: Anatomy, motion: Motion, gravity: ArrayLike = GRAVITY) -> Launch:
+def animated_launch(subject: Subject, motion: Motion, gravity: ArrayLike = GRAVITY) -> Launch:
     """The mean over the first tenth of a second, since a single captured frame is too noisy."""
     require_flyable(motion)
     count = min(len(motion), max(FEWEST_FRAMES, round(_LAUNCH_SECONDS * motion.rate) + 1))
     start = motion.between(motion.first_frame, motion.first_frame + count - 1)
-    kinetics = kinetics_of(anatomy.tree.inertias, start, cutoff=0)
+    kinetics = kinetics_of(subject.tree.inertias, start, cutoff=0)
     velocities = kinetics.velocity - np.asarray(gravity) * start.times[:, None]
     return Launch(velocities.mean(axis=0), kinetics.angular_momentum.mean(axis=0))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...body.subject import Anatomy, Contact
+from ...body.subject import Contact, Subject
 from ...mechanics.arrays import Array, IntArray, dot, length, multiply
 from ...mechanics.rotations import about_axis, from_quaternion
 from ...mechanics.transform import Transform
@@ -67,18 +67,18 @@ class Limb:
         return Transform(rotation, translation)
 
 
-def limbs_of(anatomy: Anatomy) -> list[Limb]:
-    return [_limb(anatomy, contact) for contact in anatomy.contacts]
+def limbs_of(subject: Subject) -> list[Limb]:
+    return [_limb(subject, contact) for contact in subject.contacts]
 
 
 def turn_about(points: Array, rotations: Array) -> Transform:
     return Transform(rotations, points - multiply(rotations, points))
 
 
-def _limb(anatomy: Anatomy, contact: Contact) -> Limb:
+def _limb(subject: Subject, contact: Contact) -> Limb:
     kind, side = contact.name[:-2], contact.name[-2:]
     *names, way = _LIMBS[kind]
-    upper, lower, end = (_branch(anatomy, f"{name}{side}") for name in (*names, kind))
+    upper, lower, end = (_branch(subject, f"{name}{side}") for name in (*names, kind))
     return Limb(
         contact,
         upper=np.setdiff1d(upper, lower),
@@ -90,11 +90,11 @@ def _limb(anatomy: Anatomy, contact: Contact) -> Limb:
     )
 
 
-def _branch(anatomy: Anatomy, segment: str) -> IntArray:
+def _branch(subject: Subject, segment: str) -> IntArray:
     """The segment's links and all that hang from them."""
     members: list[int] = []
-    for link, parent in enumerate(anatomy.tree.parents):
-        if anatomy.segments[link] == segment or parent in members:
+    for link, parent in enumerate(subject.tree.parents):
+        if subject.segments[link] == segment or parent in members:
             members.append(link)
     return np.array(members, dtype=np.intp)
 

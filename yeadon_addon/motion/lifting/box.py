@@ -13,7 +13,7 @@ from ...mechanics.inertia import MassProperties
 from ...mechanics.linkage import DenavitHartenbergLink, Linkage
 from ...mechanics.transform import Transform
 from ...optimize.jets import Jet
-from .scenario import Box, Point
+from .scenario import LiftedBox, Point
 
 _ROWS = (
     DenavitHartenbergLink(twist=-pi / 2, slides=True),
@@ -28,7 +28,7 @@ class FloatingBox:
     """`properties` are in the frame of the box's center; `center` and `corners` start at its
     center of mass."""
 
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: LiftedBox) -> None:
         self.half_size = complex(*box.size[1:]) / 2
         self.center = -complex(*box.center_of_mass)
         self.corners = self.center + rectangle_corners(self.half_size)
@@ -64,7 +64,7 @@ def rectangle_corners(half_size: complex) -> Array:
     return np.array([-half_size, half_size.conjugate(), half_size, -half_size.conjugate()])
 
 
-def _mass_properties(box: Box) -> MassProperties:
+def _mass_properties(box: LiftedBox) -> MassProperties:
     squares = np.square(box.size)
     moments = box.mass * (squares.sum() - squares) / 12
     if box.inertia is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from ...body.body import Body
 from ...body.pose import HINGES, Pose
 from ...body.sections import SECTIONS
-from ...body.strength import torque_limits
+from ...body.subject import Subject
 from ...errors import YeadonError
 from ...mechanics import kinematics
 from ...mechanics.arrays import Array
@@ -95,10 +95,11 @@ class Chain:
     `palms_in` is the grip on a box's sides; otherwise the palms are under a bar.
     """
 
-    def __init__(self, body: Body, strength: float, palms_in: bool) -> None:
-        self.body = body
+    def __init__(self, subject: Subject, strength: float, palms_in: bool) -> None:
+        self.subject = subject = subject.segmented
+        self.body = body = subject.body
         self.hand_spread = hand_spread(body)
-        self.weight = EARTH_GRAVITY * float(body.mass)
+        self.weight = EARTH_GRAVITY * float(subject.tree.inertias.mass.sum())
         held = {"elbow_pronation": pi / 2} if palms_in else {}
         self._grip = Pose({f"{name}_{side}": a for name, a in held.items() for side in "lr"})
         frames = body.segment_frames(self._grip)
@@ -107,22 +108,21 @@ class Chain:
         self._joints = np.array([origins[row.at] for row in _TABLE.values()])
         sole_ends = [
             origins[sole.segment].real - sole.center[2] + side * sole.half_size[2]
-            for sole in body.soles
+            for sole in subject.soles
             for side in (-1, 1)
         ]
         self.heel, self.toe = min(sole_ends), max(sole_ends)
         self.radii = body.sections.r[[SECTIONS[level] for level in OUTLINE.values()]]
         self._place_points(origins)
         self._gather_masses(frames)
-        size = float(body.mass), float(body.stature), strength
         self.torque_limits = np.array(
             [
-                np.multiply(torque_limits(row.hinge, *size), len(_sides(row.hinge)))
+                np.multiply(subject.torque_limits(row.hinge, strength), len(_sides(row.hinge)))
                 for row in _TABLE.values()
             ]
         )
         wrist = "wrist_abduction_l" if palms_in else "wrist_flexion_l"
-        self.wrist_limit = 2 * float(np.abs(torque_limits(wrist, *size)).min())
+        self.wrist_limit = 2 * float(np.abs(subject.torque_limits(wrist, strength)).min())
 
     def turns(self, coordinates: Jet) -> Jet:
         """Each link's turn from standing."""
@@ -189,7 +189,7 @@ class Chain:
         self.hand = self._row(len(JOINTS), knuckles)[None]
 
     def _gather_masses(self, frames: Transform) -> None:
-        standing = self.body.tree.inertias.transformed(frames)
+        standing = self.subject.tree.inertias.transformed(frames)
         link_of = {kind: n for n, row in enumerate(_TABLE.values(), 1) for kind in row.moves}
         links = np.array([link_of.get(segment.kind, 0) for segment in self.body.segments])
         rows = np.array(list(map(self._row, links, self._in_plane(standing.com))))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import degrees
 
-from ...body.body import Body
+from ...body.subject import Subject
 from ...errors import Finding, Severity, YeadonError
 from . import defaults
 from .defaults import LIFTER_NAMES
@@ -23,14 +23,14 @@ class Lifter:
     handle starts. The prediction chooses either if it is None.
     """
 
-    body: Body
+    subject: Subject
     strength: float = defaults.STRENGTH
     handle: Point | None = None
     stance: float | None = None
 
 
 @dataclass(frozen=True)
-class Box:
+class LiftedBox:
     """`size` is along x, y and z, and `center_of_mass` is measured from the center.
 
     `inertia` is about x through the center of mass; without it, that of an evenly filled box.
@@ -41,7 +41,7 @@ class Box:
     center_of_mass: Point = (0.0, 0.0)
     inertia: float | None = None
 
-    def with_mass(self, mass: float) -> "Box":
+    def with_mass(self, mass: float) -> "LiftedBox":
         """Its inertia keeps in proportion."""
         inertia = None if self.inertia is None else self.inertia * mass / self.mass
         return replace(self, mass=mass, inertia=inertia)
@@ -54,7 +54,7 @@ class Table:
     edges: tuple[float, float]
     height: float
 
-    def block(self, box: Box) -> tuple[Vector, Vector]:
+    def block(self, box: LiftedBox) -> tuple[Vector, Vector]:
         """Its center and size, as it is drawn: twice as wide as the box."""
         near, far = self.edges
         return (0, (near + far) / 2, self.height / 2), (2 * box.size[0], far - near, self.height)
@@ -65,7 +65,7 @@ class Scenario:
     """`start` and `end` place the middle of the box's underside. The first lifter faces +y."""
 
     lifters: tuple[Lifter, ...]
-    box: Box = Box()
+    box: LiftedBox = LiftedBox()
     start: Point = (0.0, 0.0)
     end: Point = defaults.END
     duration: float = defaults.DURATION
@@ -86,7 +86,7 @@ def _problems(scenario: Scenario) -> Iterator[str]:
         if value is not None and not lowest <= value <= highest:
             yield f"{what} is {value:g}{unit}; expected {lowest:g} to {highest:g}{unit}."
     for name, lifter in zip(LIFTER_NAMES, scenario.lifters, strict=False):
-        if not lifter.body.can_stand:
+        if not lifter.subject.body.can_stand:
             yield f"Lifter {name} has no feet to stand on; give the body 16 or 20 segments."
 
 

@@ -111,7 +111,7 @@ def _member_state(member: Member, columns: Jet, handle: Jet) -> MemberState:
 
 def _member(scenario: Scenario, name: str, lifter: Lifter, facing: int) -> Member:
     width, length, height = scenario.box.size
-    straddles = width / 2 <= hand_spread(lifter.body)
+    straddles = width / 2 <= hand_spread(lifter.subject.body)
     if lifter.handle is not None:
         handle = complex(*lifter.handle)
     elif len(scenario.lifters) > 1:
@@ -119,5 +119,5 @@ def _member(scenario: Scenario, name: str, lifter: Lifter, facing: int) -> Membe
     else:
         handle = 1j * (max(height / 2 - _HANDLE_DROP, 0) if straddles else height / 2 + _HANDLE_GAP)
     on_sides = abs(handle.real) < length / 2 and abs(handle.imag) < height / 2
-    chain = Chain(lifter.body, lifter.strength, palms_in=on_sides)
+    chain = Chain(lifter.subject, lifter.strength, palms_in=on_sides)
     return Member(name, lifter, chain, facing, handle, arms_beside_box=on_sides)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...mechanics.arrays import Array
-from ..labels import Box, first_free, spread
+from ..labels import Rectangle, first_free, spread
 from .sketch import Callout, Label, Paint, Sketch
 from .view import View
 
@@ -27,7 +27,7 @@ class Text(NamedTuple):
 
     text: str
     color: Paint
-    box: Box
+    box: Rectangle
     start: tuple[float, float]
 
 
@@ -48,7 +48,7 @@ class Lettering:
     def width(self, text: str) -> float:
         return self.width_of(text) + 2 * _PADDING * self.view.scale
 
-    def write(self, text: str, color: Paint, box: Box, indent: float = 0.0) -> None:
+    def write(self, text: str, color: Paint, box: Rectangle, indent: float = 0.0) -> None:
         scale = self.view.scale
         start = box.left + indent + _PADDING * scale, box.bottom + _BASELINE * scale
         self.texts.append(Text(text, color, box, start))
@@ -73,7 +73,7 @@ def _place_legend(lettering: Lettering, legend: Sequence[tuple[str, Paint | None
             lettering.width(text) + row * (color is not None) for text, color in entries
         )
         for place, (text, color) in enumerate(reversed(entries)):
-            box = Box(left, room.bottom + place * row, right, room.bottom + (place + 1) * row)
+            box = Rectangle(left, room.bottom + place * row, right, room.bottom + (place + 1) * row)
             lettering.write(text, _WHITE, box, indent=row * (color is not None))
             if color is not None:
                 lettering.swatches.append((np.add(box[:2], row / 2), color))
@@ -116,26 +116,28 @@ def _place_column(lettering: Lettering, callouts: list[Callout], side: int, edge
     widest = max(lettering.width(callout.text) for callout in callouts)
     edge = min(edge, room.right - widest) if side > 0 else max(edge, room.left + widest)
     left, right = sorted((edge, edge + side * widest))
-    strip = Box(left, room.bottom, right, room.top)
+    strip = Rectangle(left, room.bottom, right, room.top)
     bottom = max([room.bottom, *(t.box.top for t in lettering.texts if t.box.overlaps(strip))])
     callouts = callouts[: max(int((room.top - bottom) / row), 0)]
     ends = [callout.points[(side * callout.points[:, 0]).argmax()] for callout in callouts]
     heights = spread(np.array([y for _, y in ends]), row, bottom + row / 2, room.top - row / 2)
     for callout, end, y in zip(callouts, ends, heights, strict=True):
         left, right = sorted((edge, edge + side * lettering.width(callout.text)))
-        lettering.write(callout.text, callout.color, Box(left, y - row / 2, right, y + row / 2))
+        lettering.write(
+            callout.text, callout.color, Rectangle(left, y - row / 2, right, y + row / 2)
+        )
         lettering.leaders.append((np.array([end, (edge, y)]), callout.color))
 
 
 def _place_label(lettering: Lettering, label: Label) -> None:
     view, row = lettering.view, lettering.row
     point = view.pixels(label.position)
-    if not Box(0, 0, *view.size).holds(point):
+    if not Rectangle(0, 0, *view.size).holds(point):
         return
     (x, y), width, gap = point, lettering.width(label.text), _LABEL_GAP * view.scale
     lefts = (x + gap, x - gap - width)[:: 1 if x + gap + width <= view.room.right else -1]
     candidates = [
-        Box(left, y + (rows - 0.5) * row, left + width, y + (rows + 0.5) * row)
+        Rectangle(left, y + (rows - 0.5) * row, left + width, y + (rows + 0.5) * row)
         for rows in _ROWS_ASIDE
         for left in lefts
     ]

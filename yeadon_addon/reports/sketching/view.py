@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...mechanics.arrays import Array
-from ..labels import Box
+from ..labels import Rectangle
 from .sketch import Paint, Surface
 
 # In the viewer's axes: from above the left shoulder.
@@ -24,7 +24,7 @@ class View(NamedTuple):
     projection: Array
     axes: Array
     size: tuple[int, int]
-    room: Box
+    room: Rectangle
     scale: float
     background: Paint
 

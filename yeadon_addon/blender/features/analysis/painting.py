@@ -42,12 +42,12 @@ def paint(context: Context, armature: Object, sketch: Sketch) -> None:
         sketch.legend.append((f"Frame {frame}: {'; '.join(titles) or 'no lasting problem'}", None))
     else:
         settings = running.settings_of(armature, scene)
-        analysis, index = analyze_pose(figure.anatomy, links, settings), 0
+        analysis, index = analyze_pose(figure.subject, links, settings), 0
         remark = " (the analysis is stale)" if stale else ""
         sketch.legend.append((f"Held still: {_balance(analysis)}{remark}", None))
     for switch, painter in _PAINTERS.items():
         if getattr(fields, switch):
-            painter(sketch, analysis, index, figure.anatomy.stature)
+            painter(sketch, analysis, index, figure.subject.stature)
 
 
 def _balance(pose: Analysis) -> str:

@@ -10,13 +10,13 @@ from ...ui.operators import FigureOperator, chosen_path
 from ...ui.panels import with_labels_beside
 
 if TYPE_CHECKING:
-    from ...workflows import exporting
+    from . import choices
 else:
-    exporting = LazyModule("...workflows.exporting", __package__)
+    choices = LazyModule(".choices", __package__)
 
 
 def _format_items(_operator: Any, _context: Context | None) -> Any:
-    return exporting.FORMAT_ITEMS
+    return choices.FORMAT_ITEMS
 
 
 class YEADON_OT_export_model(FigureOperator):
@@ -72,25 +72,25 @@ class YEADON_OT_export_model(FigureOperator):
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
-        return exporting.tooltip(properties.format)
+        return choices.tooltip(properties.format)
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        self.filter_glob = exporting.FILE_FILTER
-        self.filepath = exporting.suggested_path(self.filepath, self.armature(context), self.format)
+        self.filter_glob = choices.FILE_FILTER
+        self.filepath = choices.suggested_path(self.filepath, self.armature(context), self.format)
         return self.browse(context)
 
     def check(self, context: Context) -> bool:
-        before, self.filepath = self.filepath, exporting.with_extension(self.filepath, self.format)
+        before, self.filepath = self.filepath, choices.with_extension(self.filepath, self.format)
         return self.filepath != before
 
     def draw(self, context: Context) -> None:
         column = with_labels_beside(self.layout)
-        for name in "format", *exporting.options_of(self.format), "use_current_pose", "use_motion":
+        for name in "format", *choices.options_of(self.format), "use_current_pose", "use_motion":
             column.prop(self, name)
 
     def run(self, context: Context) -> None:
-        options = exporting.export_options(self.format, self.colliders, self.base, self.joints)
-        outcome = exporting.export_active(
+        options = choices.export_options(self.format, self.colliders, self.base, self.joints)
+        outcome = choices.export_active(
             context, chosen_path(self), options, self.use_current_pose, self.use_motion
         )
         self.report_findings(outcome)

@@ -9,14 +9,14 @@ from ...ui.lazy import LazyModule
 from ...ui.panels import FigurePanel, draw_message
 
 if TYPE_CHECKING:
-    from ...workflows import exporting
+    from . import choices
 else:
-    exporting = LazyModule("...workflows.exporting", __package__)
+    choices = LazyModule(".choices", __package__)
 
 
 def _draw_formats(layout: UILayout) -> None:
     layout.operator_context = "INVOKE_DEFAULT"
-    for key, row in exporting.ROWS.items():
+    for key, row in choices.ROWS.items():
         text = f"{row.label} ({row.extension})" if row.extension else row.label
         layout.operator("yeadon.export_model", text=text, translate=False).format = key
 
@@ -29,7 +29,7 @@ class YEADON_PT_export(FigurePanel):
 
     def draw(self, context: Context) -> None:
         _draw_formats(self.layout.column(align=True))
-        for finding in exporting.last_outcome(active_armature(context)):
+        for finding in choices.last_outcome(active_armature(context)):
             draw_message(self.layout, context, finding.message, finding.severity)
 
 

@@ -40,7 +40,6 @@ def paint(context: Context, armature: Object, plan: Plan, sketch: Sketch) -> Non
 
 def _ghost(sketch: Sketch, figure: Figure, links: Transform, color: Color, opacity: float) -> None:
     """A prop is a dot at its center of mass."""
-    solids = links[figure.solid_links] @ figure.solids_in_links
-    sketch_solids(sketch, figure.body, solids, color, opacity)
+    sketch_solids(sketch, figure.body, figure.subject.solid_frames(links), color, opacity)
     props = slice(len(figure.bones), None)
     sketch.dots(links[props].apply(figure.tree.inertias.com[props]), color, 12)

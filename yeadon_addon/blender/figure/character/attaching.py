@@ -8,7 +8,7 @@ from bpy.types import Context, Object
 
 from ....body.measurements import Measurements
 from ....body.meshes import check_resolution
-from ....character.placement import Placement, length_findings
+from ....character.placement import length_findings
 from ....character.sizing import Person, Sizing, scale_to_meters, size_up
 from ....errors import Finding, YeadonError
 from ....formats.saved.attachment import Attachment, Setup, attachment_text
@@ -103,14 +103,21 @@ def update(context: Context, armature: Object, definition: Definition) -> None:
     check_resolution(definition.resolution)
     with object_mode(context):
         placement = placement_of(armature, context.scene, definition.body)
-        _write(context, armature, definition, placement)
+        inertias = placement.inertias_in_bones
+        carrying = np.flatnonzero(inertias.mass)
+        bones = [placement.bones[link] for link in carrying]
+        _clear_bones(armature, keep=set(bones))
+        storage.store_mass_properties(armature, bones, inertias[carrying])
+        storage.store_definition(armature, definition, keys.ATTACHED_CHARACTER)
+        if solid_objects(armature):
+            show_solids(context, armature, True)
 
 
 def show_solids(context: Context, armature: Object, shown: bool) -> None:
     if shown:
         definition = storage.stored_definition(armature)
         placement = placement_of(armature, context.scene, definition.body)
-        _shape_solids(context, armature, definition, placement)
+        shape_solids(armature, placement, definition.resolution, bone_unit(armature, context.scene))
     else:
         remove_followers(armature, keys.SOLID)
 
@@ -138,32 +145,6 @@ def remove_followers(armature: Object, key: str) -> None:
             remove_follower(follower)
             ours = [m for m in materials if m and (keys.SEGMENT in m or keys.RING in m)]
             bpy.data.batch_remove([material for material in ours if not material.users])
-
-
-def _write(
-    context: Context, armature: Object, definition: Definition, placement: Placement
-) -> None:
-    inertias = placement.inertias_in_bones
-    carrying = np.flatnonzero(inertias.mass)
-    bones = [placement.bones[link] for link in carrying]
-    _clear_bones(armature, keep=set(bones))
-    storage.store_mass_properties(armature, bones, inertias[carrying])
-    storage.store_definition(armature, definition, keys.ATTACHED_CHARACTER)
-    if solid_objects(armature):
-        _shape_solids(context, armature, definition, placement)
-
-
-def _shape_solids(
-    context: Context, armature: Object, definition: Definition, placement: Placement
-) -> None:
-    shape_solids(
-        armature,
-        definition.body,
-        [placement.bones[link] for link in placement.solid_links],
-        placement.links_in_bones[placement.solid_links] @ placement.solids_in_links,
-        definition.resolution,
-        bone_unit(armature, context.scene),
-    )
 
 
 def _tag_bones(armature: Object, mapped: set[str]) -> None:

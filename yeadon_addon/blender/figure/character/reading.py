@@ -41,16 +41,7 @@ def figure(armature: Object, scene: Scene) -> Figure:
     body = stored_definition(armature).body
     placement = placement_of(armature, scene, body)
     _check_properties(armature, placement)
-    return Figure(
-        armature=armature,
-        body=body,
-        anatomy=placement.anatomy,
-        bones=placement.bones,
-        links_in_bones=placement.links_in_bones,
-        solid_links=placement.solid_links,
-        solids_in_links=placement.solids_in_links,
-        meters_per_unit=meters_per_unit(scene),
-    )
+    return Figure(**vars(placement), armature=armature, meters_per_unit=meters_per_unit(scene))
 
 
 def stored_attachment(armature: Object) -> Attachment:

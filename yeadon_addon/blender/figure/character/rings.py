@@ -38,7 +38,7 @@ def shape_rings(context: Context, armature: Object, sizing: Sizing) -> None:
         center = ring.points.mean(axis=0)
         _shape(target, ring, (ring.points - center) / unit, _THICKNESS * layout.size / unit)
         solid = SOLID_INDEX[f"{ring.level[1]}{max(int(ring.level[2]), 1)}"]
-        bone = placement.bones[placement.solid_links[solid]]
+        bone = placement.bones[placement.subject.solid_links[solid]]
         frame = layout.spans[ring.span].frame @ Transform.of(translation=center)
         in_bone = layout.skeleton.frames[layout.skeleton.index[bone]].inverse() @ frame
         follow(target, armature, bone, to_matrix(in_bone, unit))

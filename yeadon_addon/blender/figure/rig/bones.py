@@ -10,6 +10,8 @@ from mathutils import Matrix
 from ....body.body import Body
 from ....body.naming import bone_name
 from ....body.segments import Segment, segmentation
+from ....body.subject import subject_of
+from ....character.placement import Placement
 from ....mechanics.arrays import Array
 from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
@@ -24,6 +26,7 @@ from ...data.modes import editing_bones
 EULER_ORDER = "YZX"
 _SINGLE_PRECISION = 1e-6
 _AXIS_TOLERANCE = 1e-4
+_subject_of = lru_cache(maxsize=256)(subject_of)
 
 
 @cache
@@ -45,6 +48,12 @@ def segment_bones(armature: Object) -> dict[str, str]:
     bones: Any = armature.data.bones
     tagged = [(bone.name, segment) for bone in bones if (segment := bone.get(keys.SEGMENT))]
     return {segment: name for name, segment in sorted(tagged, reverse=True)}
+
+
+def rig_placement(body: Body, names: dict[str, str]) -> Placement:
+    """The body on a generated rig, whose `segment_bones` are `names`."""
+    bones = tuple(names[segment] for segment in body.tree.names)
+    return Placement(_subject_of(body), bones, bones_in_segments(len(bones)).inverse())
 
 
 def bones_match(

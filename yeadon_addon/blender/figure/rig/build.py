@@ -10,7 +10,7 @@ from ...data.modes import object_mode
 from ...data.selection import select_only
 from ...data.units import meters_per_unit
 from ..solids import shape_solids
-from .bones import bones_in_segments, segment_bones, shape_bones
+from .bones import rig_placement, segment_bones, shape_bones
 from .limits import set_limits
 from .soles import shape_soles
 
@@ -39,22 +39,11 @@ def update(context: Context, armature: Object, definition: Definition) -> None:
     body = definition.body
     check_resolution(definition.resolution)
     unit = meters_per_unit(context.scene)
-    segments_in_bones = bones_in_segments(body.options.segments).inverse()
     with object_mode(context):
         shape_bones(context, armature, body, unit)
-        names = segment_bones(armature)
-        bones = [names[segment] for segment in body.tree.names]
-        storage.store_mass_properties(
-            armature, bones, body.tree.inertias.transformed(segments_in_bones)
-        )
-        set_limits(armature, body, bones, definition.joint_limits)
-        shape_solids(
-            armature,
-            body,
-            [bones[index] for index in body.solid_segments],
-            segments_in_bones[body.solid_segments] @ body.solid_placements,
-            definition.resolution,
-            unit,
-        )
-        shape_soles(armature, body, bones, unit)
+        placement = rig_placement(body, segment_bones(armature))
+        storage.store_mass_properties(armature, placement.bones, placement.inertias_in_bones)
+        set_limits(armature, body, placement.bones, definition.joint_limits)
+        shape_solids(armature, placement, definition.resolution, unit)
+        shape_soles(armature, placement, unit)
     storage.store_definition(armature, definition, keys.GENERATED_RIG)

@@ -13,7 +13,7 @@ from .bones import EULER_ORDER, bones_in_segments
 CONSTRAINT_NAME = "Yeadon joint limits"
 
 
-def set_limits(armature: Object, body: Body, bones: list[str], enabled: bool) -> None:
+def set_limits(armature: Object, body: Body, bones: tuple[str, ...], enabled: bool) -> None:
     """Add or remove our constraints. One that is there already stays as the user has tuned it."""
     bone_axes = bones_in_segments(body.options.segments).rotation
     for joint, name, axes in zip(body.tree.joints, bones, bone_axes, strict=True):

@@ -28,7 +28,7 @@ def set_pose(figure: Figure, pose: Pose) -> None:
 
 def set_pose_on_floor(figure: Figure, pose: Pose) -> None:
     """As `set_pose`, but a figure that was on its floor stays on it. One in the air stays there."""
-    was_on_floor = abs(_clearance(figure)) < _NEAR_THE_FLOOR * figure.anatomy.stature
+    was_on_floor = abs(_clearance(figure)) < _NEAR_THE_FLOOR * figure.subject.stature
     set_pose(figure, pose)
     if was_on_floor:
         pelvis = figure.armature.pose.bones[figure.bones[0]]
@@ -52,7 +52,7 @@ def _clearance(figure: Figure) -> float:
     """How high the lowest solid or sole is above the armature object's origin, in meters."""
     bpy.context.view_layer.update()
     links, solids = figure.link_frames(), figure.solid_frames()
-    points = [contact.corners(links) for contact in figure.anatomy.contacts] + [
+    points = [contact.corners(links) for contact in figure.subject.contacts] + [
         solids[index].apply(solid_vertices(figure.body.sections, solid))
         for index, solid in enumerate(SOLIDS)
     ]

@@ -1,23 +1,19 @@
 """Reads a generated rig back, and refuses one that no longer is its body."""
 
-from functools import lru_cache
-
 import numpy as np
 from bpy.types import Object, Scene
 
 from ....body.body import Body
 from ....body.naming import bone_name
 from ....body.solids import SOLID_INDEX
-from ....body.subject import anatomy_of
 from ....errors import YeadonError
 from ...data.storage import stored_definition
 from ...data.units import meters_per_unit
 from ..figure import Figure
 from ..solids import solid_objects
-from .bones import bones_in_segments, bones_match, segment_bones
+from .bones import bones_match, rig_placement, segment_bones
 
 _TOLERANCE = 1e-4
-_anatomy_of = lru_cache(maxsize=256)(anatomy_of)
 
 
 def figure(armature: Object, scene: Scene) -> Figure:
@@ -26,16 +22,7 @@ def figure(armature: Object, scene: Scene) -> Figure:
     _check_scale(armature)
     names = segment_bones(armature)
     _check_bones(armature, names, body, unit)
-    return Figure(
-        armature=armature,
-        body=body,
-        anatomy=_anatomy_of(body),
-        bones=tuple(names[segment] for segment in body.tree.names),
-        links_in_bones=bones_in_segments(body.options.segments).inverse(),
-        solid_links=body.solid_segments,
-        solids_in_links=body.solid_placements,
-        meters_per_unit=unit,
-    )
+    return Figure(**vars(rig_placement(body, names)), armature=armature, meters_per_unit=unit)
 
 
 def missing_solids(armature: Object) -> list[str]:

@@ -7,26 +7,25 @@ import bpy
 from bpy.types import Object
 
 from ....body import naming
-from ....body.body import Body
 from ....body.colors import SOLE_COLOR
 from ....body.stance import Sole
+from ....character.placement import Placement
 from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
 from ...data import keys
 from ...data.followers import follow, make_data_own, new_follower, remove_follower, tagged_children
 from ...data.materials import plain_material
 from ...data.matrices import to_matrix
-from .bones import bones_in_segments
 
 # A flat curve is extruded along its z, and a sole is thick along its segment's y.
 _CURVE_AXES = about_axis((1, 0, 0), -pi / 2).round()
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
 
-def shape_soles(armature: Object, body: Body, bones: list[str], meters_per_unit: float) -> None:
+def shape_soles(armature: Object, placement: Placement, meters_per_unit: float) -> None:
     unused = tagged_children(armature, keys.SOLE)
-    segments_in_bones = bones_in_segments(body.options.segments).inverse()
-    for sole in body.soles:
+    body = placement.subject.body
+    for sole in placement.subject.soles:
         index = body.tree.index(sole.segment)
         target = unused.pop(sole.segment, None)
         if target is None:
@@ -34,8 +33,8 @@ def shape_soles(armature: Object, body: Body, bones: list[str], meters_per_unit:
             target = new_follower(armature, name, _new_slab(name), keys.SOLE, sole.segment)
         make_data_own(target)
         _size_slab(target.data, sole, meters_per_unit)
-        placement = segments_in_bones[index] @ Transform.of(_CURVE_AXES, sole.center)
-        follow(target, armature, bones[index], to_matrix(placement, meters_per_unit))
+        in_bone = placement.links_in_bones[index] @ Transform.of(_CURVE_AXES, sole.center)
+        follow(target, armature, placement.bones[index], to_matrix(in_bone, meters_per_unit))
     for target in unused.values():
         remove_follower(target)
 

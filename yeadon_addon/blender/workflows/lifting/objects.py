@@ -15,7 +15,7 @@ from ....formats.saved.definition import Definition
 from ....formats.scenarios import load_scenario
 from ....mechanics.arrays import Array
 from ....motion.lifting import defaults
-from ....motion.lifting.scenario import Box, Point, Scenario
+from ....motion.lifting.scenario import LiftedBox, Point, Scenario
 from ....motion.lifting.team import HANDLE_RADIUS, Member, Team
 from ...data.materials import plain_material
 from ...data.selection import select_only
@@ -30,7 +30,7 @@ _BAR_SIDES = 16
 
 def add_box(context: Context) -> None:
     """An ordinary box and its target, at the 3D cursor's place on the floor."""
-    for added in _add_box(context, Box(), (0.0, 0.0), defaults.END):
+    for added in _add_box(context, LiftedBox(), (0.0, 0.0), defaults.END):
         added.location.xy += context.scene.cursor.location.xy
 
 
@@ -61,7 +61,7 @@ def stage(context: Context, scenario: Scenario) -> None:
     select_only(context, target)  # an active rig's panels would push this one down
 
 
-def _add_box(context: Context, box: Box, start: Point, end: Point) -> tuple[Object, Object]:
+def _add_box(context: Context, box: LiftedBox, start: Point, end: Point) -> tuple[Object, Object]:
     settings = settings_of(context.scene)
     settings.box = _add_block(context, "Box", (0, start[0], start[1] + box.size[2] / 2), box.size)
     settings.target = _add_object(context, "Lift Target", None, (0, *end))
@@ -72,7 +72,9 @@ def _add_box(context: Context, box: Box, start: Point, end: Point) -> tuple[Obje
 def _add_lifter(context: Context, scenario: Scenario, member: Member) -> None:
     lifter, unit = member.lifter, meters_per_unit(context.scene)
     settings = getattr(settings_of(context.scene), member.name)
-    rig = create_rig(context, Definition(lifter.body.measurements, lifter.body.options))
+    rig = create_rig(
+        context, Definition(lifter.subject.body.measurements, lifter.subject.body.options)
+    )
     rig.name = f"Lifter {member.name.upper()}"
     away = scenario.box.size[1] / 2 + _WAITING_DISTANCE
     rig.location.y = (scenario.start[0] - member.facing * away) / unit

@@ -5,16 +5,16 @@ from contextlib import ExitStack
 from bpy.types import Context, Object, Scene
 
 from ....errors import Finding, Severity, YeadonError
+from ....simulation.ragdoll import ragdoll_of
 from ....steps import Steps, finish
 from ...animation.playing import check_posable, play_motion
-from ...animation.sampling import sampling_steps
+from ...animation.sampling import sample_motion, sampling_steps
 from ...data.selection import is_ragdoll
 from ...data.units import length_text
 from ...figure.figure import Figure
 from ...figure.kinds import active_figure
 from . import harness, world
 from .parts import Parts, is_whole, remove_parts
-from .planning import plan_ragdoll
 from .timing import LEAD_IN, starting_frame
 
 _NOTICEABLE_DEPTH = 0.005  # m
@@ -29,21 +29,23 @@ def add_steps(context: Context, use_floor: bool, damping: float) -> Steps[list[F
         if start != present or scene.frame_subframe:
             restore.callback(scene.frame_set, present)
             scene.frame_set(start)
-        poses, plan = figure.snapshot(), plan_ragdoll(figure, scene, damping)
+        poses = figure.snapshot()  # first, since sampling would lose a pose that has no keys
+        run_up = sample_motion(figure, scene, start - 2, start).links
+        ragdoll = ragdoll_of(figure.subject, figure.frames_from(poses), run_up)
         harness.mark(armature, start)
         undo.callback(remove, context, armature)
         world.borrow(scene, start - LEAD_IN)
         parts = Parts(figure, scene)
-        harness.tie(figure, plan, parts, parts.add_bodies(plan), poses)
+        harness.tie(figure, ragdoll, parts, parts.add_bodies(ragdoll, start, damping), poses)
         parts.hide()
         if use_floor:
-            parts.add_floor(plan)
+            parts.add_floor(ragdoll)
         yield from world.simulation_steps(scene)
         undo.pop_all()
     text = f"{armature.name} is a ragdoll from frame {start}"
     text += "." if start == present else f", as Blender needs {LEAD_IN} frames before it."
-    if use_floor and plan.floor < -_NOTICEABLE_DEPTH:
-        text += f" Its floor is at {length_text(scene, plan.floor)}, beneath the body."
+    if use_floor and ragdoll.floor < -_NOTICEABLE_DEPTH:
+        text += f" Its floor is at {length_text(scene, ragdoll.floor)}, beneath the body."
     return [Finding(Severity.NOTE, text)]
 
 

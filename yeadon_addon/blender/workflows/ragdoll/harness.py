@@ -7,12 +7,12 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ....mechanics.arrays import Array
+from ....simulation.ragdoll import Ragdoll
 from ...animation.playing import active_constraints
 from ...data import keys
 from ...data.matrices import to_matrices
 from ...figure.figure import Figure
 from .parts import Parts
-from .planning import Plan
 
 CONSTRAINT_NAME = "Yeadon ragdoll"
 # So odd an expression tells our drivers on the user's constraints from the user's own.
@@ -27,15 +27,15 @@ def mark(armature: Object, frame: int) -> None:
     }
 
 
-def tie(figure: Figure, plan: Plan, parts: Parts, bodies: list[Object], poses: Array) -> None:
+def tie(figure: Figure, ragdoll: Ragdoll, parts: Parts, bodies: list[Object], poses: Array) -> None:
     """`poses` are a snapshot of the figure at the start."""
-    armature, frame = figure.armature, plan.frame
+    armature, frame = figure.armature, figure.armature[keys.RAGDOLL]["frame"]
     for own in active_constraints(figure):
         # IK comes after all other constraints, wherever it stands among them.
         if own.type in {"IK", "SPLINE_IK"}:
             _drive(own, "enabled", _WHILE_ANIMATED.format(frame))
-    into_boxes = np.linalg.inv(to_matrices(plan.lead_in[-1], figure.meters_per_unit))
-    for name, box in zip(figure.bones, plan.boxes.owners, strict=False):
+    into_boxes = np.linalg.inv(to_matrices(ragdoll.start, figure.meters_per_unit))
+    for name, box in zip(figure.bones, ragdoll.link_boxes, strict=False):
         target = parts.add_marker(f"{name} target")
         target.parent = bodies[box]
         target.matrix_parent_inverse = Matrix(

@@ -7,20 +7,19 @@ import numpy as np
 from bpy.types import Collection, Context, Mesh, Object, Scene
 
 from ....body.naming import bone_name
-from ....geometry.shapes import Box
+from ....geometry.shapes import BoxCollider
 from ....mechanics.arrays import Array
 from ....mechanics.transform import Transform
-from ....simulation.ragdoll import BoxJoint
+from ....simulation.ragdoll import BoxJoint, Ragdoll
 from ...animation.curves import write_curves, write_keys, write_rotations
 from ...data import compat, keys
 from ...data.matrices import to_matrix
 from ...figure.figure import Figure
-from .planning import Plan
 from .timing import LEAD_IN
 
 _MARGIN = 0.001  # m; it lies inside the box, and must be less than the thinnest one
 _FRICTION = 0.9  # Blender multiplies those of the two bodies
-_FLOOR = np.array([100.0, 100.0, 1.0])
+_HALF_FLOOR = np.array([50.0, 50.0, 0.5])  # m
 _MARKER = 0.01  # m
 
 
@@ -34,30 +33,29 @@ class Parts:
         self._collection[keys.RAGDOLL_PART] = figure.armature
         scene.collection.children.link(self._collection)
 
-    def add_bodies(self, plan: Plan) -> list[Object]:
-        boxes, bodies = plan.boxes, []
-        for index, segment in enumerate(plan.segments):
-            body = self._add_box(f"{bone_name(segment)} box", boxes.sizes[index])
-            body.rigid_body.mass = boxes.masses[index]
-            self._lead_in(body, plan.frame, plan.lead_in[:, index])
-            bodies.append(body)
-        for index, joint in enumerate(boxes.joints, start=1):
-            parent = boxes.parents[index]
-            frame = plan.lead_in[0, parent] @ joint.in_parent
-            name = f"{bone_name(plan.segments[index])} joint"
-            # Only with the child first do Blender's limits have the signs and order of our angles.
-            constraint = self._connect(name, bodies[index], bodies[parent], frame)
-            _make_joint(constraint, joint, plan.dampings[index] / self._unit**2)
-        for first, second in plan.apart:
-            names = (bone_name(plan.segments[index]) for index in (first, second))
-            self._connect(" passes ".join(names), bodies[first], bodies[second], plan.lead_in[0, 0])
+    def add_bodies(self, ragdoll: Ragdoll, start: int, damping: float) -> list[Object]:
+        """Boxes that go limp on the frame `start`, with `damping` times their joints' own."""
+        zero, names = ragdoll.at_zero, [bone_name(box.segment) for box in ragdoll.boxes]
+        lead_in, bodies = Transform.stack([zero, zero, ragdoll.before, ragdoll.start]), []
+        for index, box in enumerate(ragdoll.boxes):
+            bodies.append(self._add_box(f"{names[index]} box", box.shape.half_size))
+            bodies[index].rigid_body.mass = box.mass
+            self._lead_in(bodies[index], start, lead_in[:, index])
+        for name, body, box in zip(names, bodies, ragdoll.boxes, strict=True):
+            if box.joint:
+                frame = zero[box.parent] @ box.joint.in_parent
+                # With the child first, Blender's limits have the signs and order of our angles.
+                constraint = self._connect(f"{name} joint", body, bodies[box.parent], frame)
+                _make_joint(constraint, box.joint, damping * box.damping / self._unit**2)
+        for a, b in ragdoll.apart:
+            self._connect(f"{names[a]} passes {names[b]}", bodies[a], bodies[b], zero[0])
         return bodies
 
-    def add_floor(self, plan: Plan) -> None:
-        floor = self._add_box("Ragdoll floor", _FLOOR)
+    def add_floor(self, ragdoll: Ragdoll) -> None:
+        floor = self._add_box("Ragdoll floor", _HALF_FLOOR)
         floor.rigid_body.type = "PASSIVE"
-        x, y, _ = plan.lead_in.translation[-1, 0]
-        floor.location = np.array([x, y, plan.floor - _FLOOR[2] / 2]) / self._unit
+        x, y, _ = ragdoll.start.translation[0]
+        floor.location = np.array([x, y, ragdoll.floor - _HALF_FLOOR[2]]) / self._unit
 
     def hide(self) -> None:
         """In the viewport, where Blender would draw a line from every joint to its boxes."""
@@ -77,8 +75,8 @@ class Parts:
         self._collection.objects.link(part)
         return part
 
-    def _add_box(self, name: str, size: Array) -> Object:
-        surface = Box(name, np.zeros(3), size / 2 / self._unit).surface
+    def _add_box(self, name: str, half_size: Array) -> Object:
+        surface = BoxCollider(name, np.zeros(3), half_size / self._unit).surface
         mesh = bpy.data.meshes.new(name)
         mesh.from_pydata(surface.vertices.tolist(), [], surface.triangles.tolist())
         box = self._add(name, mesh)

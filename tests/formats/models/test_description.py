@@ -5,10 +5,11 @@ from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.models.table import FORMATS
 from yeadon_addon.formats.sources import load_body
-from yeadon_addon.geometry.shapes import Box
+from yeadon_addon.geometry.shapes import BoxCollider
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
@@ -19,7 +20,7 @@ BODY = build_body(random_subject(4), BodyOptions(20, symmetric=False))
 
 
 def described(pose=None, name="mjcf", body=BODY, **options):
-    return describe(body, FORMATS[name].conventions, ExportOptions(**options), pose)
+    return describe(subject_of(body), FORMATS[name].conventions, ExportOptions(**options), pose)
 
 
 def messages(description):
@@ -100,7 +101,7 @@ def test_limbs_that_start_apart_still_collide(preset, colliders):
 
 def test_a_box_has_the_volume_of_its_solids():
     for link in described(colliders="primitive").links:
-        if isinstance(box := link.colliders[0], Box):
+        if isinstance(box := link.colliders[0], BoxCollider):
             volume = sum(mesh.surface.mass_properties().mass for mesh in link.meshes)
             assert box.surface.mass_properties().mass == pytest.approx(volume, rel=0.005)
 

@@ -8,6 +8,7 @@ from testbed.animating import tumbling
 from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.models.table import FORMATS
 from yeadon_addon.formats.motions.trajectories import read_trajectory
@@ -22,7 +23,7 @@ MOTION = tumbling(BODY, 25)
 def table(name="urdf", motion=MOTION, body=BODY, **options):
     """The file's name and text."""
     path = f"human{FORMATS[name].extension}"
-    export = plan_motion_export(body, path, ExportOptions(name, **options), motion)
+    export = plan_motion_export(subject_of(body), path, ExportOptions(name, **options), motion)
     return export.files[-1].name, list(export.contents.values())[-1]
 
 
@@ -33,7 +34,7 @@ CSV = table()[1]
 def read(tmp_path):
     def read_text(text, name="fall.csv", body=BODY, rate=24, **options):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_trajectory(tmp_path / name, body, rate, **options)
+        return read_trajectory(tmp_path / name, subject_of(body), rate, **options)
 
     return read_text
 
@@ -145,7 +146,7 @@ def test_refusals_name_the_cause(read, message):
 @pytest.mark.parametrize("name", ["mjcf", "osim"])
 def test_damaged_files_give_a_finite_motion_or_our_error(name, tmp_path):
     def check(path):
-        assert np.isfinite(read_trajectory(path, BODY, 1).segments.matrix).all()
+        assert np.isfinite(read_trajectory(path, subject_of(BODY), 1).segments.matrix).all()
 
     file, text = table(name, MOTION.between(1, 3))
     assert 0 < fuzz(check, tmp_path / file, mutations(text.encode(), 120)) < 120

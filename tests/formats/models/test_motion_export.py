@@ -6,6 +6,7 @@ import pytest
 from testbed.animating import tumbling
 from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
+from yeadon_addon.body.subject import subject_of
 from yeadon_addon.formats.models.table import FORMATS
 from yeadon_addon.formats.motions.trajectory_export import plan_motion_export
 from yeadon_addon.mechanics.motion import Motion
@@ -19,7 +20,7 @@ BODY = build_body(random_subject(3))
 
 
 def joints_of(name, joints="auto"):
-    return articulate(BODY, FORMATS[name].conventions, ExportOptions(joints=joints))
+    return articulate(subject_of(BODY), FORMATS[name].conventions, ExportOptions(joints=joints))
 
 
 def moving(articulation, **angles):
@@ -33,7 +34,9 @@ def moving(articulation, **angles):
 
 def warnings_on(frames, file="human.urdf", **options):
     lifted = Transform.of(translation=(0, 0, 2)) @ frames
-    export = plan_motion_export(BODY, file, ExportOptions(**options), Motion(lifted, 24))
+    export = plan_motion_export(
+        subject_of(BODY), file, ExportOptions(**options), Motion(lifted, 24)
+    )
     return " ".join(map(str, export.findings))
 
 
@@ -60,7 +63,7 @@ def test_a_cartwheel_carries_on_through_gimbal_lock(count):
 
 
 @pytest.mark.parametrize("side", "lr")
-def test_a_tilted_shoulder_carries_on_through_its_lock(side):
+def test_a_engine_joint_carries_on_through_its_lock(side):
     articulation = joints_of("urdf")
     angles = {"first": 40, "second": np.linspace(0, 150, 30), "third": -20}
     values = moving(articulation, **{f"shoulder_{key}_{side}": v for key, v in angles.items()})
@@ -77,7 +80,9 @@ def test_lying_in_the_lock_throughout_keeps_still():
 
 
 def test_the_table_starts_in_the_initial_state_and_counts_seconds():
-    export = plan_motion_export(BODY, "a.b.xml", ExportOptions(), tumbling(BODY, rate=50))
+    export = plan_motion_export(
+        subject_of(BODY), "a.b.xml", ExportOptions(), tumbling(BODY, rate=50)
+    )
     rows = np.loadtxt(io.StringIO(export.contents["a.b_mjcf.csv"]), delimiter=",", skiprows=1)
     assert rows[:, 0] == pytest.approx(np.arange(48) / 50)
     assert rows[0, 1:] == pytest.approx(export.description.initial, abs=1e-8)
@@ -85,7 +90,7 @@ def test_the_table_starts_in_the_initial_state_and_counts_seconds():
 
 
 def test_a_single_frame_is_a_motion():
-    export = plan_motion_export(BODY, "human.osim", ExportOptions(), tumbling(BODY, 1))
+    export = plan_motion_export(subject_of(BODY), "human.osim", ExportOptions(), tumbling(BODY, 1))
     assert "nRows=1\n" in export.contents["human.mot"]
 
 
