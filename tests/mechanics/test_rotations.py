@@ -50,3 +50,28 @@ def test_angles_still_give_the_rotation_at_gimbal_lock(gap):
     hinges = joint((-1, 0, 0), (0, -1, 0), (0, 0, -1))
     turn = hinges.rotation(np.array([0.7, np.pi / 2 - gap, -0.3]))
     assert hinges.rotation(hinges.angles(turn)) == pytest.approx(turn, abs=1e-7)
+
+
+@pytest.mark.parametrize("order", ["XYZ", "ZXY", "ZYX", "YXZ"])
+def test_continuous_angles_follow_tumbles_through_and_onto_gimbal_lock(order):
+    middles = [np.linspace(0, end, 73) for end in (720, -720, 700, 60, -4000)]
+    outer = np.linspace((30, -20), (500, -300), 73)
+    angles = np.radians([np.insert(outer, 1, middle, axis=1) for middle in middles]).swapaxes(0, 1)
+    turns = Rotation.from_euler(order, angles.reshape(-1, 3)).as_matrix().reshape(73, -1, 3, 3)
+    axes = np.eye(3)[["XYZ".index(letter) for letter in order]]
+    single = turns.astype(np.float32).astype(float)
+    assert rotations.continuous_angles(axes, single) == pytest.approx(angles, abs=1e-4)
+    assert rotations.continuous_angles(axes, turns[:, 0]) == pytest.approx(angles[:, 0], abs=1e-9)
+
+
+@pytest.mark.parametrize("middle", [[90], [90, 90, 90], [90, 90, 80, 70], [70, 80, 90, 90]])
+def test_continuous_angles_hold_still_in_a_lock_at_either_end(middle):
+    turns = Rotation.from_euler("XYZ", [(40, angle, 25) for angle in middle], degrees=True)
+    angles = rotations.continuous_angles(np.eye(3), turns.as_matrix())
+    assert Rotation.from_euler("XYZ", angles).as_matrix() == pytest.approx(turns.as_matrix())
+    assert np.ptp(angles[:, [0, 2]], axis=0).max() < 1e-9
+
+
+def test_orthonormal_takes_out_a_stretch():
+    stretch = np.array([[1.2, 0.1, 0], [0.1, 0.9, 0.05], [0, 0.05, 1]])
+    assert rotations.orthonormal(RANDOM.as_matrix() @ stretch) == pytest.approx(RANDOM.as_matrix())

@@ -38,9 +38,16 @@ def link_frames(tree: Tree, rotations: Array, root: Transform | None = None) -> 
     axes[..., 0, :, :] = root.rotation
     for link, parent in enumerate(tree.parents[1:], start=1):
         np.matmul(axes[..., parent, :, :], local[..., link, :, :], out=axes[..., link, :, :])
-    steps = _turned(axes.take(tree.parents, axis=-3), tree.rest.translation)
-    origins = _ancestry(tree.parents) @ steps + root.translation[..., None, :]
-    return Transform.of(axes, origins)
+    return frames_with_axes(tree, axes, root.translation)
+
+
+def frames_with_axes(tree: Tree, axes: Array, root: Array) -> Transform:
+    """The links' frames (..., links), given their world `axes` and the `root`'s origin (..., 3).
+
+    Each link stays at its rest offset in its parent, so that bones keep their lengths.
+    """
+    offsets = _turned(axes.take(tree.parents, axis=-3), tree.rest.translation)
+    return Transform.of(axes, _ancestry(tree.parents) @ offsets + root[..., None, :])
 
 
 def rotations_between(tree: Tree, frames: Transform) -> Array:

@@ -3,9 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, axial, cross_matrix, dot, multiply, outer, transposed
+from .arrays import Array, IntArray, Mask, axial, cross_matrix, dot, multiply, outer, transposed
 
 _GIMBAL_LOCK = 1e-9
+# Nearer to gimbal lock than this, single precision decides how the outer angles share their turn.
+_NEARLY_LOCKED = 2e-4
+# A larger step of the middle angle is a cut between two poses, not a passage through the lock.
+_LONGEST_CROSSING = np.radians(120)
 
 
 def about_axis(axis: ArrayLike, angle: ArrayLike) -> Array:
@@ -70,10 +74,22 @@ def to_rotation_vector(rotation: Array) -> Array:
     return 2 * imaginary / np.sinc(half_angle / np.pi)
 
 
+def orthonormal(axes: Array) -> Array:
+    """The rotations nearest to sheared `axes` (..., 3, 3), such as a stretched bone's."""
+    left, _, right = np.linalg.svd(axes)
+    return left @ right
+
+
 def nearest_angle(axis: Array, rotation: Array) -> Array:
     """The angle (...) of the turn about the unit vector `axis` that is closest to `rotation`."""
     twice_cosine = np.trace(rotation, axis1=-2, axis2=-1) - dot(axis, multiply(rotation, axis))
     return np.arctan2(dot(axis, axial(rotation)), twice_cosine)
+
+
+def square_angle(axes: Array) -> float:
+    """The middle angle that puts three successive `axes` at right angles; they lock 90° from it."""
+    first, middle, last = axes
+    return float(np.arctan(-(first @ last) / (first @ np.cross(middle, last))))
 
 
 def sequence_angles(axes: Array, rotation: Array) -> Array:
@@ -98,3 +114,45 @@ def sequence_angles(axes: Array, rotation: Array) -> Array:
     )
     remainder = transposed(about_axis(first, first_angle) @ middle_turn) @ rotation
     return np.stack([first_angle, middle_angle, nearest_angle(last, remainder)], axis=-1)
+
+
+def continuous_angles(axes: Array, rotations: Array) -> Array:
+    """The `sequence_angles` (frames, ..., 3) of `rotations` (frames, ..., 3, 3), without jumps.
+
+    They start on the zero pose's side of gimbal lock, and change sides when the motion does.
+    At the lock the last angle is free, so it is interpolated between the unlocked frames.
+    """
+    angles = sequence_angles(axes, rotations)
+    locked = np.abs(np.cos(angles[..., 1] - square_angle(axes))) < _NEARLY_LOCKED
+    before, after, fraction = _unlocked_neighbors(locked)
+    held = np.take_along_axis(angles, before[..., None], axis=0)
+    mirrored = held * (1, -1, 1) + (np.pi, np.pi + 2 * square_angle(axes), np.pi)
+    staying, crossing = (np.abs(wrapped(side[1:] - held[:-1])) for side in (held, mirrored))
+    crosses = (crossing.sum(axis=-1) < staying.sum(axis=-1)) & (
+        crossing[..., 1] < _LONGEST_CROSSING
+    )
+    crossed = np.cumsum(crosses, axis=0) % 2 == 1
+    held[1:][crossed] = mirrored[1:][crossed]
+    smooth = np.unwrap(held, axis=0)
+    start, end = smooth[..., 2], np.take_along_axis(smooth[..., 2], after, axis=0)
+    last = np.where(locked.all(axis=0), 0.0, start + fraction * (end - start))[locked]
+    inner = about_axis(axes[1], angles[locked, 1]) @ about_axis(axes[2], last)
+    first = nearest_angle(axes[0], rotations[locked] @ transposed(inner))
+    smooth[locked] = np.column_stack([first, angles[locked, 1], last])
+    return np.unwrap(smooth, axis=0)
+
+
+def wrapped(angles: Array) -> Array:
+    """The same angles within half a turn of zero."""
+    return angles - 2 * np.pi * np.round(angles / (2 * np.pi))
+
+
+def _unlocked_neighbors(locked: Mask) -> tuple[IntArray, IntArray, Array]:
+    """The unlocked frames at or before and at or after each frame, and its fraction of the way."""
+    count = len(locked)
+    frames = np.arange(count).reshape(-1, *[1] * (locked.ndim - 1))
+    before = np.maximum.accumulate(np.where(locked, -1, frames))
+    after = np.minimum.accumulate(np.where(locked, count, frames)[::-1])[::-1]
+    before = np.where(before < 0, after % count, before)
+    after = np.where(after == count, before, after)
+    return before, after, (frames - before) / np.maximum(after - before, 1)

@@ -47,12 +47,6 @@ class Joint:
         """Each hinge's `turn_terms`, filled up to three hinges with ones that stay at zero."""
         return turn_terms(np.vstack([self.axes, np.eye(3)])[:3])
 
-    @property
-    def square_angle(self) -> float:
-        """Of the middle one of three hinges, where all are at right angles; they lock 90° on."""
-        first, middle, last = self.axes
-        return float(np.arctan(-(first @ last) / (first @ np.cross(middle, last))))
-
     def filled(self, spares: Sequence[Hinge]) -> "Joint":
         """With hinges about x, y and z in turn: its own, or else those of the three `spares`."""
         own = {int(np.abs(hinge.axis).argmax()): hinge for hinge in self.hinges}

@@ -10,7 +10,7 @@ from ..geometry.shapes import BoxCollider
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, IntArray, transposed
 from ..mechanics.inertia import grouped, principal_spreads
-from ..mechanics.rotations import about_axis, from_rotation_vector, to_rotation_vector
+from ..mechanics.rotations import about_axis, from_rotation_vector, square_angle, to_rotation_vector
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Hinge, Joint
 from .exclusions import excluded_pairs, floor_depth
@@ -124,7 +124,9 @@ def _box_joint(joint: Joint, turn: Array, in_parent: Transform, in_child: Transf
     angles = centered_angles(joint, turn).round(_DECIMALS)
     lower = np.minimum([hinge.lower for hinge in joint.hinges], angles)
     upper = np.maximum([hinge.upper for hinge in joint.hinges], angles)
-    zero = np.array([(lower[0] + upper[0]) / 2, joint.square_angle, (lower[2] + upper[2]) / 2])
+    zero = np.array(
+        [(lower[0] + upper[0]) / 2, square_angle(joint.axes), (lower[2] + upper[2]) / 2]
+    )
     widest = np.maximum(_WIDEST, np.abs(angles - zero))
     axes = np.stack([first, middle, np.cross(first, middle)], axis=-1)
     signs = 1.0, 1.0, np.sign(axes[:, 2] @ last)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...mechanics.arrays import Array, transposed
-from ...mechanics.rotations import sequence_angles
+from ...mechanics.rotations import continuous_angles
 from ...mechanics.transform import Transform
+from ...simulation.conventions import Axes
 
-_Y_UP = Transform.of([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+_Y_UP = Transform.of(Axes.LEFT_UP_FORWARD.from_blender)
 _ZXY = np.eye(3)[[2, 0, 1]]
 _POSITIONS, _ROTATIONS = "Xposition Yposition Zposition", "Zrotation Xrotation Yrotation"
 _STILL = 1e-5  # meters that a joint may stray from its offset without channels for that
@@ -43,7 +44,8 @@ def bvh_text(clip: Clip) -> str:
     local.rotation[:, 0], local.translation[:, 0] = turns[:, 0], joints.translation[:, 0]
     slides = np.abs(local.translation - offsets).max(axis=(0, 2)) > _STILL
     slides[0] = True
-    angles, ends = np.degrees(_smooth_angles(local.rotation)), _Y_UP.apply(clip.tails) - heads
+    angles = np.degrees(continuous_angles(_ZXY, local.rotation))
+    ends = _Y_UP.apply(clip.tails) - heads
     columns: list[Array] = []
 
     def joint(bone: int) -> Iterator[str]:
@@ -61,16 +63,6 @@ def bvh_text(clip: Clip) -> str:
     lines = ["HIERARCHY", *joint(0), "MOTION", f"Frames: {len(angles)}"]
     lines += [f"Frame Time: {1 / clip.rate:.10f}", *map(_numbers, np.hstack(columns))]
     return "\n".join(lines) + "\n"
-
-
-def _smooth_angles(rotations: Array) -> Array:
-    """Of the two sets of angles for each turn, the one that follows on from the frame before."""
-    angles = sequence_angles(_ZXY, rotations)
-    others = np.pi + angles * (1, -1, 1)
-    staying, crossing = (np.cos(a[1:] - angles[:-1]).sum(axis=-1) for a in (angles, others))
-    crossed = np.cumsum(crossing > staying, axis=0) % 2 == 1
-    angles[1:][crossed] = others[1:][crossed]
-    return np.unwrap(angles, axis=0)
 
 
 def _word(name: str) -> str:

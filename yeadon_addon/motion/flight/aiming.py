@@ -14,11 +14,11 @@ from ...body.subject import Subject
 from ...errors import YeadonError
 from ...mechanics.arrays import Array, multiply, transposed
 from ...mechanics.motion import Motion
-from ...mechanics.rotations import from_quaternion, to_rotation_vector
+from ...mechanics.rotations import from_quaternion, orthonormal, to_rotation_vector
 from ..kinetics import kinetics_of
 from .angles import body_angles, somersault_axes
 from .integration import Integrator
-from .shape import orthonormal, shape_of
+from .shape import shape_of
 
 WORST_MISS = pi / 4
 _WORST_SKEW = 0.7

@@ -8,6 +8,7 @@ import numpy as np
 from ...mechanics.arrays import Array, axial, transposed
 from ...mechanics.inertia import MassProperties, inertia_from_spread, principal_spreads
 from ...mechanics.motion import Motion
+from ...mechanics.rotations import orthonormal
 from ...mechanics.transform import Transform
 from ..kinetics import center_of_mass
 
@@ -68,12 +69,6 @@ def shape_of(inertias: MassProperties, motion: Motion) -> Shape:
     own = transposed(links.rotation @ (axes * np.sqrt(principal_spreads(moments))[:, None]))
     offsets = np.sqrt(inertias.mass)[:, None] * links.apply(inertias.com)
     return Shape(links, np.hstack([offsets, own.reshape(len(motion), -1, 3)]), motion.rate)
-
-
-def orthonormal(axes: Array) -> Array:
-    """The nearest rotations, since a stretched bone's axes are slightly sheared."""
-    left, _, right = np.linalg.svd(axes)
-    return left @ right
 
 
 @cache

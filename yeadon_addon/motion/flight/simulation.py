@@ -12,11 +12,12 @@ from ...mechanics.arrays import Array
 from ...mechanics.dynamics import GRAVITY
 from ...mechanics.kinematics import composite
 from ...mechanics.motion import Motion
+from ...mechanics.rotations import orthonormal
 from ...mechanics.transform import Transform
 from ..kinetics import center_of_mass, kinetics_of
 from .angles import body_angles, facing, somersault_axes
 from .integration import integrate
-from .shape import orthonormal, shape_of
+from .shape import shape_of
 
 FEWEST_FRAMES = 3
 MAX_SECONDS = 60.0

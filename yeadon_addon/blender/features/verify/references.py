@@ -13,6 +13,7 @@ from ....body.solids import SOLID_INDEX
 from ....errors import YeadonError
 from ....geometry.mesh import TriangleMesh
 from ....mechanics.arrays import Array
+from ....mechanics.kinematics import frames_with_axes
 from ....mechanics.transform import Transform
 from ....reports.sketching.bodies import sketch_solids
 from ....reports.sketching.sketch import Photo, Sketch
@@ -55,11 +56,8 @@ def _posed_like(other: Body, figure: Figure) -> tuple[Body, Transform]:
     other = _resegmented(other, figure.body.options.segments)
     firsts = [SOLID_INDEX[segment.solids[0].name] for segment in other.segments]
     guide = figure.solid_frames()[firsts]
-    origins = guide.translation.copy()
-    for index, parent in enumerate(other.tree.parents[1:], 1):
-        offset = guide.rotation[parent] @ other.tree.rest.translation[index]
-        origins[index] = origins[parent] + offset
-    return other, Transform(guide.rotation, origins)[other.solid_segments] @ other.solid_placements
+    frames = frames_with_axes(other.tree, guide.rotation, guide.translation[0])
+    return other, frames[other.solid_segments] @ other.solid_placements
 
 
 def _simplified(mesh: TriangleMesh, most: int) -> TriangleMesh:
