@@ -17,14 +17,9 @@ FORMAT_VERSION = 1
 
 def mapping_record(mapping: BoneMapping) -> dict[str, Any]:
     """The mapping as JSON data. A role without a bone is null, to be completed by hand."""
-    bones = {role: list(mapping.bones.get(role, ())) for role in ROLES}
-    return {
-        VERSION_KEY: FORMAT_VERSION,
-        "bones": {
-            role: names if role in CHAIN_ROLES else next(iter(names), None)
-            for role, names in bones.items()
-        },
-    }
+    listed = ((role, list(mapping.bones.get(role, ()))) for role in ROLES)
+    bones = {r: names if r in CHAIN_ROLES else next(iter(names), None) for r, names in listed}
+    return {VERSION_KEY: FORMAT_VERSION, "bones": bones}
 
 
 def mapping_from(record: dict[str, Any]) -> BoneMapping:

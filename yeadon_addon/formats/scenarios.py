@@ -3,7 +3,6 @@
 import os
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from math import radians
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -20,41 +19,16 @@ from .text import MEGABYTE, FilePath, one_line, quoted, read_text
 FORMAT_VERSION = 1
 Record: TypeAlias = Mapping[str, Any]
 
-
-@dataclass(frozen=True)
-class _Setting:
-    """A setting's type: text if `count` is None, a number if 1, or else a list of that length."""
-
-    count: int | None = 1
-    required: bool = False
-
-
-_LIFTER = {
-    "body": _Setting(None, required=True),
-    "mass": _Setting(),
-    "strength": _Setting(),
-    "handle": _Setting(2),
-    "stance": _Setting(),
-}
-_TOP = {
-    VERSION_KEY: _Setting(),
-    "name": _Setting(None),
-    "duration": _Setting(),
-    "friction": _Setting(),
-    "max_tilt_degrees": _Setting(),
-}
-_SECTIONS = {
-    "box": {
-        "size": _Setting(3),
-        "mass": _Setting(),
-        "center_of_mass": _Setting(2),
-        "inertia": _Setting(),
-        "start": _Setting(2),
-        "end": _Setting(2),
-    },
-    "table": {"edges": _Setting(2, required=True), "height": _Setting(required=True)},
+# Each setting's type: text if None, a number if 1, or else a list of that many numbers.
+_TOP = {VERSION_KEY: 1, "name": None, "duration": 1, "friction": 1, "max_tilt_degrees": 1}
+_LIFTER = {"body": None, "mass": 1, "strength": 1, "handle": 2, "stance": 1}
+_SECTIONS: dict[str, Mapping[str, int | None]] = {
+    "box": {"size": 3, "mass": 1, "center_of_mass": 2, "inertia": 1, "start": 2, "end": 2},
+    "table": {"edges": 2, "height": 1},
     **dict.fromkeys(LIFTER_NAMES, _LIFTER),
 }
+_REQUIRED = {"body", "edges", "height"}
+_TYPE_NAMES = {None: "text in quotes", 1: "a number"}
 _LARGEST = 10**300
 
 
@@ -121,22 +95,19 @@ def _checked(record: Record) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]
 
 
 def _values(
-    given: Record, prefix: str, keys: Mapping[str, _Setting], problems: list[str]
+    given: Record, prefix: str, keys: Mapping[str, int | None], problems: list[str]
 ) -> dict[str, Any]:
     values = {}
     for name, value in given.items():
         if name not in keys:
             hint = suggestion(name, keys if prefix else [*keys, *_SECTIONS])
             problems.append(f"There is no setting {quoted(prefix + name)}.{hint}")
-        elif (parsed := _parsed(value, keys[name].count)) is None:
-            count = keys[name].count
-            expected = {None: "text in quotes", 1: "a number"}.get(
-                count, f"a list of {count} numbers"
-            )
+        elif (parsed := _parsed(value, keys[name])) is None:
+            expected = _TYPE_NAMES.get(keys[name], f"a list of {keys[name]} numbers")
             problems.append(f"{prefix}{name} is {quoted(str(value))}; expected {expected}.")
         else:
             values[name] = parsed
-    problems += [f"{prefix}{n} is missing." for n in keys if keys[n].required and n not in given]
+    problems += [f"{prefix}{n} is missing." for n in keys if n in _REQUIRED and n not in given]
     return values
 
 

@@ -15,6 +15,7 @@ from ..text import FilePath
 from .records import FORMAT_VERSION, SPREAD_SUFFIX, Kind, Record, Vocabulary
 
 _SPREADS_KEY = "estimated_sd"
+_GROUP_KINDS = Kind.UNKNOWN, Kind.NAME
 
 
 def records(path: FilePath, vocabulary: Vocabulary) -> Iterator[Record]:
@@ -60,11 +61,7 @@ def _entries(group: Any, vocabulary: Vocabulary, suffix: str = "") -> Iterator[E
             yield _entry(str(item["name"]), item, item.members[0].line)
             continue
         for key, value, line in item.members:
-            is_group = isinstance(value, dict | list) and vocabulary.field(key).kind in (
-                Kind.UNKNOWN,
-                Kind.NAME,
-            )
-            if is_group:
+            if isinstance(value, dict | list) and vocabulary.field(key).kind in _GROUP_KINDS:
                 yield from _entries(value, vocabulary, SPREAD_SUFFIX * (key == _SPREADS_KEY))
             else:
                 yield _entry(key + suffix, value, line)

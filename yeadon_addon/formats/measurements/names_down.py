@@ -54,16 +54,13 @@ def records_down(
         values = values[:1]
     for column in values:
         unit = _unit_in(header.cell(column)) or _unit_in(header_units.cell(column))
-        entries = [
-            Entry(
-                row.cell(names),
-                _text(row, names, column, vocabulary),
-                row.number,
-                plain_unit(row.cell(units[0] if units else None)) or unit,
-            )
-            for row in body
-            if row.cell(names)[:1] not in ("", "#")
-        ]
+        entries = []
+        for row in body:
+            key, text = row.cell(names), row.cell(column)
+            if key[:1] not in ("", "#"):
+                text = text if vocabulary.field(key).kind is Kind.NAME else without_comment(text)
+                row_unit = plain_unit(row.cell(units[0] if units else None))
+                entries.append(Entry(key, text, row.number, row_unit or unit))
         title = split_unit(header.cell(column))[0] or f"{name}_{column + 1}"
         yield Record(entries + shared, title if len(values) > 1 else name, findings=shifted)
 
@@ -107,8 +104,3 @@ def _columns_titled(header: Row, wanted: set[str]) -> list[int]:
 def _unit_in(title: str) -> str:
     unit = title if is_unit(title) else split_unit(title)[1]
     return plain_unit(unit) if is_unit(unit) else ""
-
-
-def _text(row: Row, names: int, column: int, vocabulary: Vocabulary) -> str:
-    is_name = vocabulary.field(row.cell(names)).kind is Kind.NAME
-    return row.cell(column) if is_name else without_comment(row.cell(column))

@@ -78,13 +78,9 @@ class _ReadingBuilder:
         self.sex: Sex | None = None
 
     def report(
-        self,
-        entry: Entry,
-        message: str,
-        name: str | None = None,
-        severity: Severity = Severity.ERROR,
+        self, entry: Entry, text: str, name: str | None = None, severity: Severity = Severity.ERROR
     ) -> None:
-        self.findings.append(Finding(severity, message, name, entry.line))
+        self.findings.append(Finding(severity, text, name, entry.line))
 
     def add(self, entry: Entry) -> None:
         key = self.vocabulary.field(entry.key)
@@ -175,9 +171,8 @@ class _ReadingBuilder:
             self.repeats.append((key, number))
 
     def _add_unknown(self, key: Field, entry: Entry) -> None:
-        if (parse_quantity(entry.text) and not entry.loose) or self.vocabulary.is_misspelled(
-            key.name
-        ):
+        has_number = parse_quantity(entry.text) and not entry.loose
+        if has_number or self.vocabulary.is_misspelled(key.name):
             nearest = self.vocabulary.nearest(entry.key)
             self.report(entry, f"{quoted(key.name)} is not a known name.{nearest}", key.name)
         elif entry.text and self.lengths:  # above the measurements, it is a title
