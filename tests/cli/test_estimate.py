@@ -41,6 +41,15 @@ def test_an_estimate_can_be_refined(cli, tmp_path):
     assert after.measurements.values["Ls1p"] > before.values["Ls1p"]
 
 
+def test_refining_refuses_a_girth_that_the_file_gives_twice(cli, tmp_path):
+    path = tmp_path / "body.txt"
+    cli("estimate", "--sex", "male", "--waist", 0.8, "-o", path)
+    path.write_text(path.read_text("utf-8") + "waist: 0.9\n", "utf-8")
+    status, _, errors = cli("estimate", "--known", path)
+    assert status == 2
+    assert "the same girth" in errors
+
+
 def test_lines_copied_from_an_estimate_are_kept(cli, tmp_path):
     known, path = tmp_path / "known.txt", tmp_path / "body.txt"
     known.write_text("unit: m\nLs1p: 0.8  # estimated, sd 0.04; umbilicus perimeter\n")

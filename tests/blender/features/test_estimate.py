@@ -8,6 +8,7 @@ from yeadon_addon.blender.data.storage import stored_definition
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.rig.posing import current_pose
 from yeadon_addon.body.estimation import estimate_measurements
+from yeadon_addon.formats.measurements import read_measurements, write_measurements
 from yeadon_addon.formats.sources import body_presets, load_body, load_pose, pose_presets
 from yeadon_addon.resources import user_presets_folder
 
@@ -87,6 +88,23 @@ def test_a_typed_measurement_refines_the_others(man):
     bpy.ops.yeadon.refine_estimates()
     assert person(man).values["Lb1p"] == 0.36
     assert person(man).values["La0p"] > before["La0p"] + 0.01
+
+
+ODD_WAIST = {"Ls1p": 1.3, "La1p": 0.3, "Lj3p": 0.38, "Ls7p": 0.57}
+
+
+@pytest.mark.parametrize("typed", [{"La1p": 0.36}, {"Lj5L": 0.871, "Ls0p": 0.9}, ODD_WAIST])
+def test_the_command_and_the_panel_refine_alike(man, cli, tmp_path, typed):
+    for name, value in typed.items():
+        setattr(man.yeadon, name, value)
+    before = person(man)
+    path = write_measurements(before, tmp_path / "body.json")
+    assert cli("estimate", "--known", path, "-o", path)[0] == 0
+    bpy.ops.yeadon.refine_estimates()
+    by_command = read_measurements(path).measurements
+    assert by_command.values == pytest.approx(person(man).values, abs=1e-9)
+    assert by_command.estimated == pytest.approx(person(man).estimated, abs=1e-9)
+    assert np.abs(by_command.as_array() - before.as_array()).max() > 0.005
 
 
 def test_a_taped_body_has_no_sliders_until_it_is_estimated(rig):

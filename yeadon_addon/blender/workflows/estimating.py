@@ -1,7 +1,6 @@
 """Reads what is known of a rig's body from its definition, and estimates the rest anew."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from math import isclose
 from typing import Any
@@ -9,10 +8,9 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ...body.estimation import Estimate, estimate
-from ...body.estimation.constraints import inseam_of, stature_of
+from ...body.estimation.constraints import inseam_of
+from ...body.estimation.refinement import KnownValues, given_values, known_values
 from ...body.everyday import EVERYDAY
-from ...body.measurements import Measurements, Sex
 from ...errors import Finding, Severity, YeadonError
 from ...formats.saved.definition import parse_definition
 from ..data import keys
@@ -25,46 +23,31 @@ _SAME_LENGTH = 1e-4
 _refusals: dict[int, tuple[str, str]] = {}
 
 
-@dataclass(frozen=True)
-class Knowledge:
-    """`given` names the everyday girths as such; `everyday` has all four, given or not."""
-
-    sex: Sex | None
-    stature: float
-    mass: float | None
-    given: Mapping[str, float]
-    everyday: Mapping[str, float]
-    sole_depth: float | None
-
-    def estimate(self) -> Estimate:
-        result = estimate(self.sex, self.stature, self.mass, self.given)
-        if self.sole_depth is None:
-            return result
-        values = result.measurements.as_array()
-        lift = float(stature_of(values, self.sole_depth) - stature_of(values))
-        return estimate(self.sex, self.stature - lift, self.mass, self.given)
+def knowledge(armature: Object) -> KnownValues:
+    return _read(armature)[0]
 
 
-def knowledge(armature: Object) -> Knowledge:
-    check_version(armature)
-    return _knowledge(str(armature.get(keys.DEFINITION)), armature.get(keys.INSEAM))
+def everyday_value(armature: Object, name: str) -> float:
+    """The chest, waist, hips or inseam in meters, whether given or estimated."""
+    return _read(armature)[1][name]
 
 
 def reestimate(armature: Object, **changes: Any) -> None:
-    """With these fields of its `Knowledge` replaced. Raises, and changes nothing, if it cannot."""
+    """Estimate anew with these `KnownValues` fields replaced. A failure changes nothing."""
     check_no_draft(armature)
     _apply(armature, replace(knowledge(armature), **changes))
 
 
 def refine(armature: Object) -> None:
-    """From the values as last typed, even those that have overtaken an estimate."""
+    """Estimate anew from the values as last typed, even those that have overtaken an estimate."""
     known, typed = knowledge(armature), edited_definition(armature).measurements
-    _apply(armature, replace(known, mass=typed.mass, given={**known.given, **_given(typed)}))
+    given = {**known.given, **given_values(typed)}
+    _apply(armature, replace(known, mass=typed.mass, given=given))
 
 
-def _apply(armature: Object, known: Knowledge) -> None:
+def _apply(armature: Object, known: KnownValues) -> None:
     definition = edited_definition(armature)
-    measurements = replace(known.estimate().measurements, name=definition.measurements.name)
+    measurements = known.estimate(definition.measurements.name).measurements
     update_figure(bpy.context, armature, replace(definition, measurements=measurements))
     _refusals.pop(armature.session_uid, None)
     if "inseam" in known.given:
@@ -74,7 +57,7 @@ def _apply(armature: Object, known: Knowledge) -> None:
 
 
 def edit(armature: Object, **changes: Any) -> None:
-    """As `reestimate`, but a refusal is kept for the panel to show."""
+    """Call `reestimate`, and keep any refusal for the panel to show."""
     try:
         reestimate(armature, **changes)
     except YeadonError as error:
@@ -97,33 +80,28 @@ def findings(armature: Object) -> tuple[Finding, ...]:
     return _warnings(text, armature.get(keys.INSEAM))
 
 
-def _given(person: Measurements) -> dict[str, float]:
-    everyday_names = {twin: name for name, twin in EVERYDAY.items()}
-    return {
-        everyday_names.get(name, name): value
-        for name, value in person.values.items()
-        if name not in person.estimated
-    }
+def _read(armature: Object) -> tuple[KnownValues, dict[str, float]]:
+    check_version(armature)
+    return _parse(str(armature.get(keys.DEFINITION)), armature.get(keys.INSEAM))
 
 
 @lru_cache(maxsize=16)
-def _knowledge(definition_text: str, given_inseam: float | None) -> Knowledge:
-    body = parse_definition(definition_text).body
+def _parse(text: str, given_inseam: float | None) -> tuple[KnownValues, dict[str, float]]:
+    body = parse_definition(text).body
     person = body.measurements
     inseam = float(inseam_of(person.as_array()))
     everyday = {name: person.values.get(twin, inseam) for name, twin in EVERYDAY.items()}
-    given = _given(person)
+    known = replace(known_values(person, float(body.stature)), sole_depth=body.options.sole_depth)
     # It lapses when anything else, such as a preset, gives the body other legs.
     if isinstance(given_inseam, float) and isclose(given_inseam, inseam, abs_tol=_SAME_LENGTH):
-        given["inseam"] = everyday["inseam"] = given_inseam
-    # Rounded, so that a slider's many steps do not add up the estimates' own rounding.
-    stature = round(float(body.stature), 4)
-    return Knowledge(person.sex, stature, person.mass, given, everyday, body.options.sole_depth)
+        everyday["inseam"] = given_inseam
+        known = replace(known, given={**known.given, "inseam": given_inseam})
+    return known, everyday
 
 
 @lru_cache(maxsize=16)
-def _warnings(definition_text: str, given_inseam: float | None) -> tuple[Finding, ...]:
+def _warnings(text: str, given_inseam: float | None) -> tuple[Finding, ...]:
     try:
-        return _knowledge(definition_text, given_inseam).estimate().findings
+        return _parse(text, given_inseam)[0].estimate().findings
     except YeadonError as error:
         return error.findings

@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from ...body.estimation import SEXES, Estimate, estimate
+from ...body.estimation import SEXES, Estimate
 from ...body.estimation.constraints import stature_of
+from ...body.estimation.refinement import KnownValues, known_values
 from ...body.everyday import EVERYDAY, EVERYDAY_INSTRUCTIONS
 from ...body.levels import NAMES, QUANTITIES
 from ...body.measurements import Measurements
@@ -86,31 +87,26 @@ def _run_table(subjects: Subjects, options: argparse.Namespace) -> int:
 
 
 def _estimate(reading: Reading, options: argparse.Namespace) -> Estimate:
-    """From a file's values and the arguments, which take precedence."""
+    """Estimate from a file's values and the arguments, which take precedence."""
     person, findings = reading.measurements, list(reading.findings)
     if has_errors(findings):
         raise YeadonError(f"The known values in {options.known} cannot be used:", findings)
-    known = {**person.values, **reading.extras}
-    stature = known.pop("stature", known.pop("height", None))
+    extras = dict(reading.extras)
+    stature = extras.pop("stature", extras.pop("height", None))
+    known = KnownValues(person.sex, stature, person.mass, person.values)
     if person.estimated and len(person.values) == len(NAMES):  # an earlier estimate, to be refined
-        known = {name: value for name, value in known.items() if name not in person.estimated}
-        stature = stature or float(stature_of(person.as_array()))
+        known = known_values(person, stature or float(stature_of(person.as_array())))
         findings.append(Finding(Severity.NOTE, _REFINING))
+    given = {**known.given, **extras}
     for name, twin in EVERYDAY.items():
         if (girth := getattr(options, name)) is not None:
-            known.pop(twin, None)
-            known[name] = girth
-    result = estimate(
-        options.sex or person.sex,
-        stature if options.stature is None else options.stature,
-        person.mass if options.mass is None else options.mass,
-        known,
-    )
-    return replace(
-        result,
-        measurements=replace(result.measurements, name=person.name),
-        findings=(*findings, *result.findings),
-    )
+            given.pop(twin, None)
+            given[name] = girth
+        elif name in extras and name in known.given:  # the file has it twice: both must agree
+            given[twin] = known.given[name]
+    typed = {k: v for k in ("sex", "stature", "mass") if (v := getattr(options, k)) is not None}
+    result = replace(known, given=given, **typed).estimate(person.name)
+    return replace(result, findings=(*findings, *result.findings))
 
 
 def _default_name(options: argparse.Namespace) -> str:

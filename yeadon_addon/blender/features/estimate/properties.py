@@ -21,14 +21,14 @@ def _everyday(name: str) -> Any:
     return length_field(
         name.title(),
         f"{EVERYDAY_INSTRUCTIONS[name]}. Once set, it is kept exactly",
-        lambda rig: estimating.knowledge(rig).everyday[name],
+        lambda rig: estimating.everyday_value(rig, name),
         lambda rig, value: estimating.give(rig, name, value),
     )
 
 
 def _keep(name: str) -> Any:
     def write(rig: Object, keep: bool) -> None:
-        estimating.give(rig, name, estimating.knowledge(rig).everyday[name] if keep else None)
+        estimating.give(rig, name, estimating.everyday_value(rig, name) if keep else None)
 
     return BoolProperty(
         name=f"Keep {name.title()}",

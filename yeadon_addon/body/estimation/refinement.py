@@ -1,0 +1,42 @@
+"""Refining an estimate: what was given is kept, and the rest is estimated anew."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from ..everyday import EVERYDAY
+from ..measurements import Measurements, Sex
+from .constraints import stature_of
+from .estimate import Estimate, estimate
+
+_GIRTH_NAMES = {twin: name for name, twin in EVERYDAY.items()}
+
+
+@dataclass(frozen=True)
+class KnownValues:
+    """The arguments of `estimate`, in m and kg. The stature includes a `sole_depth`, if any."""
+
+    sex: Sex | None
+    stature: float | None
+    mass: float | None
+    given: Mapping[str, float]
+    sole_depth: float | None = None
+
+    def estimate(self, name: str = "human") -> Estimate:
+        result = estimate(self.sex, self.stature, self.mass, self.given)
+        if self.sole_depth is not None and self.stature is not None:
+            values = result.measurements.as_array()
+            lift = float(stature_of(values, self.sole_depth) - stature_of(values))
+            result = estimate(self.sex, self.stature - lift, self.mass, self.given)
+        return replace(result, measurements=replace(result.measurements, name=name))
+
+
+def given_values(person: Measurements) -> dict[str, float]:
+    """The values that are not estimated. Girths go by their everyday names, which are trusted."""
+    values = person.values.items()
+    return {_GIRTH_NAMES.get(name, name): v for name, v in values if name not in person.estimated}
+
+
+def known_values(person: Measurements, stature: float) -> KnownValues:
+    """What an earlier estimate, `stature` meters tall, rests on."""
+    # Rounded, so that many refinements in a row do not add up the estimates' own rounding.
+    return KnownValues(person.sex, round(stature, 4), person.mass, given_values(person))
