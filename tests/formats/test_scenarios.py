@@ -80,7 +80,7 @@ def test_the_presets_are_the_papers_two_cases_and_one_for_a_single_lifter():
         ("[box]\nend = [0, -0.1]" + LIFTER, "end's height"),
         ("[table]\nheight = 1" + LIFTER, "table.edges is missing"),
         ("[table]\nheight = 1\nedges = [2, 1]" + LIFTER, "second edge"),
-        ("[a]\n[b]", "a.subject.body is missing.\n.*b.subject.body is missing"),
+        ("[a]\n[b]", "a.body is missing.\n.*b.body is missing"),
         ('[a]\nbody = "mael"', "Did you mean male"),
         ('[a]\nbody = "a\\u0000b"', "no file or preset"),
         (LIFTER + "strength = 0", "strength is 0"),
