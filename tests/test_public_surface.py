@@ -19,7 +19,7 @@ from yeadon_addon.body.pose import HINGES
 from yeadon_addon.body.subject import subject_of
 from yeadon_addon.cli import commands
 from yeadon_addon.formats.models.export import plan_export
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.resources import presets_folder
 
 PINNED = Path(__file__).with_name("public_surface.txt")

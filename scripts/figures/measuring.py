@@ -11,7 +11,7 @@ from yeadon_addon import load_body
 from yeadon_addon.blender.headless import sheet
 from yeadon_addon.body.colors import palette_color
 from yeadon_addon.body.levels import QUANTITIES, opposite
-from yeadon_addon.body.stations import STATIONS
+from yeadon_addon.body.measuring_order import STATIONS
 from yeadon_addon.reports.sketching.bodies import sketch_levels, sketch_measurement, sketch_solids
 from yeadon_addon.reports.sketching.sketch import Sketch
 

@@ -18,11 +18,11 @@ from testbed.survey import both_sides, read_survey, translate
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.checks import check_measurements
 from yeadon_addon.body.estimation import SEXES, estimate_measurements
-from yeadon_addon.body.everyday import EVERYDAY
 from yeadon_addon.body.levels import NAMES
 from yeadon_addon.body.measurements import Measurements
 from yeadon_addon.body.model import inertia_model
 from yeadon_addon.body.options import BodyOptions
+from yeadon_addon.body.tailor_measures import TAILOR_MEASURES
 
 # The values that the survey took itself, with no proportion and no joint center in them.
 SURVEYED = (
@@ -61,7 +61,7 @@ def estimates(sex, people, names, *, weighed=True):
             sex,
             people["stature"][row],
             people["mass"][row] if weighed else None,
-            {name: people[EVERYDAY.get(name, name)][row] for name in names},
+            {name: people[TAILOR_MEASURES.get(name, name)][row] for name in names},
         )
         for row in range(len(people["mass"]))
     ]
@@ -75,7 +75,7 @@ def held_out_rows(sex, people):
         "Own measurements, by the mapping": own,
         "Stature and the 14 surveyed values": estimates(sex, people, SURVEYED, weighed=False)[0],
         "Stature and mass": estimates(sex, people, ())[0],
-        "Stature, mass and everyday girths": estimates(sex, people, EVERYDAY)[0],
+        "Stature, mass and everyday girths": estimates(sex, people, TAILOR_MEASURES)[0],
     }
     truth = inertia_model(own, BodyOptions(), people["mass"]).tree.inertias.mass
     for label, values in cases.items():

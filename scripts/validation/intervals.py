@@ -13,11 +13,10 @@ import numpy as np
 from scripts.validation.estimation import TAPED
 from testbed.survey import both_sides, read_survey, translate
 from yeadon_addon.body.body import build_body
-from yeadon_addon.body.error_model import ErrorModel
 from yeadon_addon.body.estimation import SEXES, estimate_measurements
 from yeadon_addon.body.model import inertia_model
 from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.body.uncertainty import uncertainty
+from yeadon_addon.body.uncertainty import ErrorModel, uncertainty
 from yeadon_addon.formats.measurements import read_measurements
 
 PEOPLE_PER_SEX = 100

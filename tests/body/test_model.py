@@ -167,7 +167,7 @@ def test_both_soles_lie_on_the_floor_under_the_center_of_mass(seed):
     frames = body.segment_frames()
     corners = np.array(
         [
-            frames[body.tree.index(sole.segment)].apply(
+            frames[body.tree.index(sole.name)].apply(
                 np.add(sole.center, np.multiply(sole.half_size, (0, 1, end)))
             )
             for sole in subject_of(body).soles

@@ -5,11 +5,10 @@ import pytest
 
 from testbed.subjects import random_subject, typical_subject
 from yeadon_addon.body.body import build_body
-from yeadon_addon.body.error_model import ErrorModel
 from yeadon_addon.body.estimation import estimate_measurements, sample_measurements
 from yeadon_addon.body.model import inertia_model
 from yeadon_addon.body.options import BodyOptions
-from yeadon_addon.body.uncertainty import influences, uncertainty
+from yeadon_addon.body.uncertainty import ErrorModel, influences, uncertainty
 from yeadon_addon.errors import YeadonError
 
 BODY = build_body(typical_subject())

@@ -11,7 +11,7 @@ from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.character.layout import lay_out
 from yeadon_addon.character.mapping import BoneMapping
 from yeadon_addon.character.placement import length_findings, place
-from yeadon_addon.character.sizing import Character, Person, scale_to_meters, size_up
+from yeadon_addon.character.sizing import Character, Person, scale_to_meters, size_body
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.mechanics import kinematics
 
@@ -96,7 +96,7 @@ def bare():
 
 
 def test_without_a_mesh_lengths_are_the_skeletons_and_girths_are_estimated(bare):
-    found = size_up(bare, Person("female", mass=58.0)).survey.measurements
+    found = size_body(bare, Person("female", mass=58.0)).scan.measurements
     joints = humanoid().head
     assert found.values["Lj3L"] == pytest.approx(
         np.linalg.norm(joints("thigh_l") - joints("shank_l"))
@@ -104,7 +104,7 @@ def test_without_a_mesh_lengths_are_the_skeletons_and_girths_are_estimated(bare)
     assert (found.values["Ls4L"], found.values["Ls4w"]) == pytest.approx((0.49, 0.36))
     assert "Lj3L" not in found.estimated
     assert all(name in found.estimated for name in found.values if name.endswith("p"))
-    heavier = size_up(bare, Person("female", mass=90.0)).survey.measurements
+    heavier = size_body(bare, Person("female", mass=90.0)).scan.measurements
     assert heavier.values["Ls1p"] > 1.2 * found.values["Ls1p"]
     assert build_body(found).mass == pytest.approx(58.0)
 
@@ -114,14 +114,14 @@ def test_other_units_are_scaled_to_the_stature(bare, unit):
     person, character = Person("male", 1.9), bare.scaled(1 / unit)
     factor, (note,) = scale_to_meters(character, person, None)
     assert "not in meters" in note.message
-    body = build_body(size_up(character.scaled(factor), person).survey.measurements)
+    body = build_body(size_body(character.scaled(factor), person).scan.measurements)
     assert body.stature == pytest.approx(1.9, abs=1e-3)
 
 
 def test_a_human_size_is_kept_and_a_wrong_stature_pointed_out(bare):
     person = Person(stature=1.2)
     assert scale_to_meters(bare, person, None) == (1.0, [])
-    assert "not 1.20 m" in size_up(bare, person).survey.findings[-1].message
+    assert "not 1.20 m" in size_body(bare, person).scan.findings[-1].message
 
 
 @pytest.mark.parametrize("scale", [0.0, -1.0, 100.0, float("nan"), float("inf")])
@@ -132,6 +132,6 @@ def test_a_scale_that_makes_no_person_is_refused(bare, scale):
 
 def test_a_given_body_is_kept_exactly(bare):
     given = typical_subject()
-    assert size_up(bare, Person(body=given, mass=70.0)).survey.measurements == replace(
+    assert size_body(bare, Person(body=given, mass=70.0)).scan.measurements == replace(
         given, mass=70
     )

@@ -7,7 +7,7 @@ import pytest
 
 from testbed import ROOT
 from yeadon_addon.body.pose import Pose
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 
 
 def model_of(path):

@@ -13,7 +13,7 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import HINGES, Pose
 from yeadon_addon.formats.models.export import export_body
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.transform import Transform

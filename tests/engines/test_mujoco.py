@@ -43,7 +43,7 @@ def assert_stands(simulation, body, **options):
     run(model, data, 10)
     assert data.body("pelvis").xpos == pytest.approx([0, 0, body.root_height], abs=0.005)
     assert np.abs(data.qvel).max() < 0.02
-    on_soles = sum(data.sensor(f"{sole.segment}_sole").data[0] for sole in subject_of(body).soles)
+    on_soles = sum(data.sensor(f"{sole.name}_sole").data[0] for sole in subject_of(body).soles)
     assert on_soles == pytest.approx(9.81 * body.mass, rel=0.01)
 
 

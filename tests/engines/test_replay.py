@@ -13,7 +13,7 @@ from testbed.documents import code_with
 from testbed.engines.catalog import ENGINES
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import save_blend
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 
 FRAMES = 24
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import Finding, Severity, has_errors
-from .estimation.tape_errors import agreement
+from .estimation.tape_errors import leave_one_out
 from .levels import COLUMNS, describe, opposite
 from .measurements import Measurements, Sex
 from .model import inertia_model
@@ -55,16 +55,16 @@ class MassComparison:
         )
 
 
-class _Reading(NamedTuple):
+class _Prediction(NamedTuple):
     """A value beside what the other values predict; the prediction is of its logarithm."""
 
     value: float
     expected: float
-    spread: float
+    sd: float
 
-    def distance(self, slip: float = 1.0) -> float:
+    def z_score(self, slip: float = 1.0) -> float:
         """From the prediction, in standard deviations, once a factor `slip` is undone."""
-        return abs(log(self.value) - log(slip) - self.expected) / self.spread
+        return abs(log(self.value) - log(slip) - self.expected) / self.sd
 
 
 def check_measurements(
@@ -88,7 +88,7 @@ def check_measurements(
 
     ranked = [(inf, finding) for finding in general]
     for name in dict.fromkeys((*blocking, *remarks)):
-        score = max(readings[name].distance(), SUSPECT) if name in readings else inf
+        score = max(readings[name].z_score(), SUSPECT) if name in readings else inf
         ranked.append((score, _finding(name, readings, blocking.get(name), remarks.get(name, []))))
     mass = compare_mass(measurements, options)
     if mass is not None and mass.error is not None and abs(mass.error) > 3 * PAPER_MASS_ERROR:
@@ -107,31 +107,31 @@ def compare_mass(
     return MassComparison(float(model.unscaled_mass), measurements.mass)
 
 
-def _readings(measurements: Measurements) -> dict[str, _Reading]:
+def _readings(measurements: Measurements) -> dict[str, _Prediction]:
     values = {n: v for n, v in measurements.values.items() if n in COLUMNS and 0 < v < inf}
     readings = _predictions(values, measurements.sex)
     for name, other in [(name, opposite(name)) for name in values]:
         if other not in values or _difference(values[name], values[other]) < _GROSS_DIFFERENCE:
             continue
         # If the suspect would pass but for the other side, then either may be the wrong one.
-        if readings[other].distance() < SUSPECT <= readings[name].distance():
+        if readings[other].z_score() < SUSPECT <= readings[name].z_score():
             alone = _predictions({n: v for n, v in values.items() if n != other}, measurements.sex)
-            if alone[name].distance() < _EXPLAINED:
-                readings[other] = _Reading(values[other], log(values[name]), readings[name].spread)
+            if alone[name].z_score() < _EXPLAINED:
+                readings[other] = _Prediction(values[other], log(values[name]), readings[name].sd)
     return readings
 
 
-def _predictions(values: Mapping[str, float], sex: Sex | None) -> dict[str, _Reading]:
+def _predictions(values: Mapping[str, float], sex: Sex | None) -> dict[str, _Prediction]:
     logs = np.log(np.array(list(values.values())))
-    fit = agreement(sex, np.array([COLUMNS[name] for name in values], dtype=int), logs)
+    fit = leave_one_out(sex, np.array([COLUMNS[name] for name in values], dtype=int), logs)
     return {
-        name: _Reading(value, float(logs[i] - fit.residual[i]), float(fit.spread[i]))
+        name: _Prediction(value, float(logs[i] - fit.residual[i]), float(fit.sd[i]))
         for i, (name, value) in enumerate(values.items())
     }
 
 
 def _finding(
-    name: str, readings: Mapping[str, _Reading], blocking: str | None, remarks: list[str]
+    name: str, readings: Mapping[str, _Prediction], blocking: str | None, remarks: list[str]
 ) -> Finding:
     if blocking is not None:
         return Finding(Severity.ERROR, " ".join([blocking, *remarks]), name)
@@ -139,30 +139,30 @@ def _finding(
     return Finding(Severity.WARNING, " ".join([opening, *remarks]), name)
 
 
-def _outliers(readings: Mapping[str, _Reading]) -> Iterator[tuple[str, str]]:
+def _outliers(readings: Mapping[str, _Prediction]) -> Iterator[tuple[str, str]]:
     swapped = {name for pair in _PAIRS.items() if _look_swapped(readings, *pair) for name in pair}
     for name, reading in readings.items():
-        if reading.distance() < SUSPECT:
+        if reading.z_score() < SUSPECT:
             continue
-        low, high = (exp(reading.expected + sign * 2 * reading.spread) for sign in (-1, 1))
+        low, high = (exp(reading.expected + sign * 2 * reading.sd) for sign in (-1, 1))
         yield name, f"The other measurements suggest {low * 100:.1f} to {high * 100:.1f} cm."
         other = readings.get(opposite(name), reading).value
         if _difference(reading.value, other) > _NOTABLE_DIFFERENCE:
             yield name, f"The other side, {opposite(name)}, is {centimeters(other)}."
-        slip = min(_SLIPS, key=reading.distance)
+        slip = min(_SLIPS, key=reading.z_score)
         if name in swapped:
             yield name, "Are this level's perimeter and width swapped?"
-        elif reading.distance(slip) < _EXPLAINED:
+        elif reading.z_score(slip) < _EXPLAINED:
             yield name, _SLIPS[slip]
 
 
-def _look_swapped(readings: Mapping[str, _Reading], perimeter: str, width: str) -> bool:
+def _look_swapped(readings: Mapping[str, _Prediction], perimeter: str, width: str) -> bool:
     if perimeter not in readings or width not in readings:
         return False
     return 2 < readings[width].value / readings[perimeter].value < 4
 
 
-def _invalid_stadia(readings: Mapping[str, _Reading]) -> Iterator[tuple[str, str]]:
+def _invalid_stadia(readings: Mapping[str, _Prediction]) -> Iterator[tuple[str, str]]:
     """Each is blamed on whichever of its two values agrees less with the rest."""
     for pair in _PAIRS.items():
         if not all(name in readings for name in pair):
@@ -170,7 +170,7 @@ def _invalid_stadia(readings: Mapping[str, _Reading]) -> Iterator[tuple[str, str
         perimeter, width = (readings[name].value for name in pair)
         if not 2 * width < perimeter <= pi * width:
             yield (
-                max(pair, key=lambda name: readings[name].distance()),
+                max(pair, key=lambda name: readings[name].z_score()),
                 f"{pair[0]} over {pair[1]} is {perimeter / width:.2f}, but a stadium needs "
                 "between 2 and π, so the level becomes a circle.",
             )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..mechanics.transform import Transform
+from .estimation import SEXES
 from .levels import RIGHT_OF_LEFT
 from .measurements import Sex
 from .model import InertiaModel
@@ -139,12 +140,8 @@ def compare_with_de_leva(body: InertiaModel) -> list[Comparison]:
     for row in _TABLE:
         sides = row.solids, row.solids.translate(_TO_THE_RIGHT)
         mean = np.mean([_proportions(body, side.split()) for side in sides], axis=0)
-        published: dict[Sex, Proportions] = {
-            "female": Proportions(*row.female),
-            "male": Proportions(*row.male),
-        }
-        model = Proportions(*mean.tolist())
-        solids = tuple(row.solids.split())
+        published = dict(zip(SEXES, map(Proportions._make, (row.female, row.male)), strict=True))
+        model, solids = Proportions(*mean.tolist()), tuple(row.solids.split())
         comparisons.append(Comparison(row.segment, solids, model, published, row.boundaries))
     return comparisons
 

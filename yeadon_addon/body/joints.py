@@ -10,15 +10,6 @@ from typing import NamedTuple
 
 from ..mechanics.tree import Hinge, Joint
 
-_AXES = {
-    "+x": (1.0, 0.0, 0.0),
-    "-x": (-1.0, 0.0, 0.0),
-    "+y": (0.0, 1.0, 0.0),
-    "-y": (0.0, -1.0, 0.0),
-    "+z": (0.0, 0.0, 1.0),
-    "-z": (0.0, 0.0, -1.0),
-}
-
 
 class Movement(NamedTuple):
     """A row of the table: what a positive angle does, and the range in degrees."""
@@ -79,7 +70,7 @@ def make_joint(kind: str, suffix: str) -> Joint:
 
 
 def _hinge(kind: str, movement: Movement, suffix: str) -> Hinge:
-    x, y, z = _AXES[movement.axis]
+    x, y, z = ({f"+{axis}": 1.0, f"-{axis}": -1.0}.get(movement.axis, 0.0) for axis in "xyz")
     axis = (x, 0.0 - y, 0.0 - z) if suffix == "_r" else (x, y, z)
     name = f"{kind}_{movement.name}{suffix}"
     return Hinge(name, axis, radians(movement.lower), radians(movement.upper))

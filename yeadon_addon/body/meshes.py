@@ -56,13 +56,13 @@ def _unit_circle(resolution: int) -> Array:
     check_resolution(resolution)
     # Half a step off the axes: no point is then shared by a stadium's two half discs.
     angles = (np.arange(resolution) + 0.5) * 2 * np.pi / resolution
-    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    return np.stack([np.cos(angles), np.sin(angles), np.zeros(resolution)], axis=-1)
 
 
 @cache
 def _ring_terms(resolution: int, long_in_y: bool) -> Array:
     """What r, t and z each add to a counterclockwise stadium's points, flattened to (3, -1)."""
-    circle = np.pad(_unit_circle(resolution), ((0, 0), (0, 1)))
+    circle = _unit_circle(resolution)
     terms = np.array([circle, np.sign(circle) * (1, 0, 0), np.tile((0, 0, 1), (resolution, 1))])
     return (terms[..., [1, 0, 2]] * (-1, 1, 1) if long_in_y else terms).reshape(3, -1)
 
@@ -73,7 +73,7 @@ def _dome_rings(resolution: int) -> int:
 
 @cache
 def _dome(resolution: int) -> Array:
-    circle = np.pad(_unit_circle(resolution), ((0, 0), (0, 1)))
+    circle = _unit_circle(resolution)
     latitudes = np.linspace(0, np.pi / 2, _dome_rings(resolution), endpoint=False)
     rings = [np.cos(latitude) * circle + (0, 0, np.sin(latitude)) for latitude in latitudes]
     return np.vstack([*rings, (0, 0, 1)])

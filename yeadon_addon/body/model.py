@@ -175,8 +175,8 @@ def _density_array(densities: Densities) -> ArrayLike:
 
 
 def _with_densities(unit: AxialBodies, densities: Array) -> AxialBodies:
-    spread = np.array([densities * moment for moment in unit.spread])
-    return AxialBodies(densities * unit.mass, unit.center, spread)
+    second_moments = np.array([densities * moment for moment in unit.second_moments])
+    return AxialBodies(densities * unit.mass, unit.center, second_moments)
 
 
 def _stack_along_z(solids: AxialBodies, offsets: Array, layout: _Layout) -> AxialBodies:
@@ -185,9 +185,9 @@ def _stack_along_z(solids: AxialBodies, offsets: Array, layout: _Layout) -> Axia
     mass = solids.mass @ layout.membership
     center = (solids.mass * heights) @ layout.membership / mass
     transfer = solids.mass * (heights - center[..., layout.solid_segments]) ** 2
-    spread = solids.spread @ layout.membership
-    spread[2] += transfer @ layout.membership
-    return AxialBodies(mass, center, spread)
+    second_moments = solids.second_moments @ layout.membership
+    second_moments[2] += transfer @ layout.membership
+    return AxialBodies(mass, center, second_moments)
 
 
 def _joint_centers(shape: Sections, layout: _Layout) -> Array:

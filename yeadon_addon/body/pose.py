@@ -74,7 +74,9 @@ class Pose:
         return {theirs: _sign(ours) * self[ours] + 0.0 for theirs, ours in YEADON_ANGLES.items()}
 
     def __getitem__(self, name: str) -> float:
-        return self.angles[name] if name in self.angles else _zero_if_known(name)
+        if name not in self.angles:
+            _check({name: 0.0}, HINGES)
+        return self.angles.get(name, 0.0)
 
     @property
     def root(self) -> Transform:
@@ -109,11 +111,6 @@ class Pose:
 
 def _sign(name: str) -> float:
     return sum(HINGES[name].axis)
-
-
-def _zero_if_known(name: str) -> float:
-    _check({name: 0.0}, HINGES)
-    return 0.0
 
 
 def _check(angles: Mapping[str, float], known: Mapping[str, object]) -> None:

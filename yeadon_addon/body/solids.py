@@ -54,18 +54,18 @@ class Solid:
 class AxialBodies(NamedTuple):
     """Bodies that are symmetric about the xz and yz planes, as solids and segments are.
 
-    `spread` (3, ...) is ∫x² dm, ∫y² dm and ∫z² dm about the center, which lies on z at `center`.
+    `second_moments` (3, ...) is ∫x² dm, ∫y² dm and ∫z² dm about the center, at z = `center`.
     """
 
     mass: Array
     center: Array
-    spread: Array
+    second_moments: Array
 
     def mass_properties(self) -> MassProperties:
         com, inertia = np.zeros((*self.mass.shape, 3)), np.zeros((*self.mass.shape, 3, 3))
         com[..., 2] = self.center
         for axis in range(3):
-            inertia[..., axis, axis] = self.spread[axis - 1] + self.spread[axis - 2]
+            inertia[..., axis, axis] = self.second_moments[axis - 1] + self.second_moments[axis - 2]
         freeze(self.mass, com, inertia)
         return MassProperties(self.mass, com, inertia)
 

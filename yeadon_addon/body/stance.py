@@ -3,12 +3,12 @@
 The model's foot has almost nothing behind the ankle, so on its bare solids it would fall backward.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..mechanics.arrays import CUBE_CORNERS, Array
+from ..geometry.shapes import BoxCollider
+from ..mechanics.arrays import Array
 from .levels import SIDES
 from .sections import SECTIONS, Sections
 
@@ -26,19 +26,6 @@ def _both_legs(*levels: int) -> Array:
 
 _ANKLES, _HEELS = _both_legs(5, 6).T
 _FOOT_LEVELS = _both_legs(5, 6, 7, 8, 9)
-
-
-@dataclass(frozen=True, eq=False)
-class Sole:
-    """A massless box in its segment's frame, whose +y face lies on the floor when standing."""
-
-    segment: str
-    center: Array
-    half_size: Array
-
-    @property
-    def corners(self) -> Array:
-        return self.center + CUBE_CORNERS * self.half_size
 
 
 class Footprint(NamedTuple):
@@ -65,17 +52,17 @@ class Footprint(NamedTuple):
             [(x, self.depth, z) for z in (self.heel, self.ball, self.tips) for x in edges]
         )
 
-    def soles(self, toes: Array | None) -> tuple[Sole, ...]:
+    def soles(self, toes: Array | None) -> tuple[BoxCollider, ...]:
         """One box or, given the origin of the `toes` in the foot, two that meet at the ball."""
         if toes is None:
             return (self._box("foot", self.heel, self.tips, np.zeros(3)),)
         foot = self._box("foot", self.heel, self.ball, np.zeros(3))
         return foot, self._box("toes", self.ball, self.tips, toes)
 
-    def _box(self, kind: str, back: float, front: float, origin: Array) -> Sole:
+    def _box(self, kind: str, back: float, front: float, origin: Array) -> BoxCollider:
         center = np.array([self.middle, (self.top + self.depth) / 2, (back + front) / 2]) - origin
         half_size = np.array([self.half_width, (self.depth - self.top) / 2, (back - front) / 2])
-        return Sole(kind + self.side, center, half_size)
+        return BoxCollider(kind + self.side, center, half_size)
 
 
 def hip_height(sections: Sections, sole_depth: float | None = None) -> Array:

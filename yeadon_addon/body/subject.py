@@ -19,7 +19,7 @@ from .meshes import solid_mesh
 from .sections import SECTIONS
 from .segments import FINEST_SEGMENTS, Segment
 from .solids import SOLID_INDEX, SOLIDS, solid_heights
-from .stance import Footprint, Sole, ankle_height, footprint
+from .stance import Footprint, ankle_height, footprint
 from .strength import torque_limits
 
 # The first and last solid of each part that can touch the floor.
@@ -102,13 +102,13 @@ class Subject:
         return tuple(soles.get(name) or self._solid_contact(name) for name in _END_SOLIDS)
 
     @cached_property
-    def soles(self) -> tuple[Sole, ...]:
+    def soles(self) -> tuple[BoxCollider, ...]:
         """A massless box under each link of a foot or toes."""
         return tuple(sole for foot in self.footprints for sole in foot.soles(self._toes(foot)))
 
     def sole_colliders(self, link: int) -> Iterator[BoxCollider]:
         name = self.tree.names[link]
-        own = (sole for sole in self.soles if sole.segment == name)
+        own = (sole for sole in self.soles if sole.name == name)
         return (BoxCollider(f"{name}_sole", sole.center, sole.half_size) for sole in own)
 
     def mesh_colliders(self, link: int) -> Iterator[MeshCollider]:

@@ -1,23 +1,133 @@
 """How far a body's mass properties can be trusted, and which measurements matter most."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import YeadonError
 from ..mechanics.arrays import Array
+from . import error_limits as limits
 from .body import Body
-from .error_model import COVERAGE, ErrorModel, kept_in_shape
-from .levels import NAMES
+from .densities import DENSITY_REGIONS
+from .estimation.population import INDEX, population
+from .estimation.sampling import seeded
+from .estimation.tape_errors import READING_VARIANCE
+from .levels import COLUMNS, LENGTH_RUNS, NAMES
+from .measurements import Measurements
 from .model import InertiaModel, inertia_model
-from .seeds import seeded
+from .sections import PERIMETER_COLUMNS, WIDTH_COLUMNS
+from .solids import SOLID_INDEX
 
+COVERAGE = 0.95
+
+_COVERED_DEVIATIONS = NormalDist().inv_cdf((1 + COVERAGE) / 2)
+_REGIONS = np.array(
+    [[name in solids.split() for name in SOLID_INDEX] for solids in DENSITY_REGIONS.values()], float
+)
+_THORAX = _REGIONS[list(DENSITY_REGIONS).index("thorax")]
+# A small body neither breathes a whole liter nor is taped to within its own length.
+_DEEPEST_BREATH = 0.15
+_LARGEST_RELATIVE_SD = 0.5
+_THINNEST_SOLID = 0.1
+_FLATTEST_STADIUM = 2.001
+
+_SUCCESSIVE_LENGTHS = [pair for run in LENGTH_RUNS for pair in pairwise(COLUMNS[n] for n in run)]
 DEFAULT_SAMPLES = 10_000
 SAMPLES_RANGE = (100, 100_000)
 
 # Small enough for the processor's cache.
 _BATCH = 1000
+
+
+@dataclass(frozen=True)
+class ErrorModel:
+    """`tape` is the standard deviation of one taped value, in meters, and `density` that of a
+    region's density, as a share of it. The lungs hold up to `lung_air` m³ more or less, 95 times
+    in 100.
+    """
+
+    tape: float = limits.TAPE_ERROR
+    density: float = limits.DENSITY_ERROR
+    lung_air: float = limits.LUNG_AIR
+
+    def __post_init__(self) -> None:
+        for label, value, limit, scale, unit in (
+            ("tape error", self.tape, limits.MAX_TAPE_ERROR, 1000, " mm"),
+            ("density error", self.density, limits.MAX_DENSITY_ERROR, 100, "%"),
+            ("lung air", self.lung_air, limits.MAX_LUNG_AIR, 1000, " L"),
+        ):
+            if not 0 <= value <= limit:
+                raise YeadonError(
+                    f"The {label} is {value * scale:g}{unit}; "
+                    f"expected 0 to {limit * scale:g}{unit}."
+                )
+
+    def sds(self, measurements: Measurements) -> Array:
+        """The standard deviation (95,) of each value, in meters: its own, if it was estimated."""
+        sds = [measurements.estimated.get(name, self.tape) for name in NAMES]
+        return np.minimum(sds, _LARGEST_RELATIVE_SD * measurements.as_array())
+
+    def draw_values(self, body: Body, count: int, rng: np.random.Generator) -> Array:
+        """Measurements (count, 95) that this body might truly have."""
+        values = body.measurements.as_array()
+        relative = self.sds(body.measurements) / values
+        noise = rng.standard_normal((count, len(NAMES)))
+        estimated = np.array([name in body.measurements.estimated for name in NAMES])
+        if estimated.any():
+            correlation = _correlation(body.measurements, estimated, relative[estimated])
+            noise[:, estimated] = noise[:, estimated] @ np.linalg.cholesky(correlation).T
+        return _constrain_shape(values * np.exp(relative * noise), values)
+
+    def draw_density_factors(self, body: Body, count: int, rng: np.random.Generator) -> Array:
+        """Factors (count, 40), alike within a region and on both sides."""
+        by_region = self.density * rng.standard_normal((count, len(_REGIONS)))
+        # Air swells the taped thorax without adding mass, which is an error in its density.
+        thorax_volume = body.solids.mass / body.densities @ _THORAX
+        breath = min(self.lung_air / thorax_volume, _DEEPEST_BREATH) / _COVERED_DEVIATIONS
+        return np.exp(by_region @ _REGIONS + breath * rng.standard_normal((count, 1)) * _THORAX)
+
+
+def _constrain_shape(varied: Array, values: Array) -> Array:
+    """`varied` (..., 95), with the levels in order and no section flattened into a circle.
+
+    At a perimeter of twice the width the model jumps from a flat section to a round one. That jump
+    answers a recording mistake, and is no error of the tape.
+    """
+    varied = varied.copy()
+    for near, far in _SUCCESSIVE_LENGTHS:
+        thinnest = _THINNEST_SOLID * (values[far] - values[near])
+        varied[..., far] = np.maximum(varied[..., far], varied[..., near] + thinnest)
+    perimeters, widths = varied[..., PERIMETER_COLUMNS], varied[..., WIDTH_COLUMNS]
+    ratios = values[PERIMETER_COLUMNS] / values[WIDTH_COLUMNS]
+    varied[..., WIDTH_COLUMNS] = np.where(
+        ratios > 2,
+        np.minimum(widths, perimeters / np.minimum(ratios, _FLATTEST_STADIUM)),
+        np.maximum(widths, perimeters / 2),
+    )
+    return varied
+
+
+def _correlation(measurements: Measurements, estimated: Array, sds: Array) -> Array:
+    """Between the errors of the estimated values: a longer thigh is longer on both sides.
+
+    No file says whether the stature or the mass was known, but the sds betray it.
+    """
+    covariance = population(measurements.sex).covariance
+    free, taken = np.flatnonzero(estimated), np.flatnonzero(~estimated).tolist()
+
+    def remaining(sizes: tuple[str, ...]) -> Array:
+        known = taken + [INDEX[name] for name in sizes]
+        across = covariance[known]
+        gain = np.linalg.solve(across[:, known] + np.diag(READING_VARIANCE[known]), across)
+        return (covariance - across.T @ gain + np.diag(READING_VARIANCE))[np.ix_(free, free)]
+
+    candidates = map(remaining, (("stature", "mass"), ("stature",), ("mass",), ()))
+    best = min(candidates, key=lambda c: float(np.abs(np.sqrt(c.diagonal()) - sds).sum()))
+    deviations = np.sqrt(best.diagonal())
+    return best / np.outer(deviations, deviations)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +160,7 @@ class Uncertainty:
 
 
 class Influence(NamedTuple):
-    """What an error of one standard deviation, `spread`, in one measurement does.
+    """What an error of one standard deviation, `sd`, in one measurement does.
 
     `mass` is the change of the unscaled mass in kg, and `moment` the largest relative change among
     the whole body's moments. `share` is this measurement's part in the variance that all 95 cause,
@@ -58,7 +168,7 @@ class Influence(NamedTuple):
     """
 
     name: str
-    spread: float
+    sd: float
     share: float
     mass: float
     moment: float
@@ -91,18 +201,18 @@ def uncertainty(
 def influences(body: Body, errors: ErrorModel | None = None) -> list[Influence]:
     """All 95 measurements, the one that matters most first."""
     values = body.measurements.as_array()
-    spreads = (errors or ErrorModel()).spreads(body.measurements)
-    varied = kept_in_shape(values + np.multiply.outer([1, -1], np.diag(spreads)), values)
+    sds = (errors or ErrorModel()).sds(body.measurements)
+    varied = _constrain_shape(values + np.multiply.outer([1, -1], np.diag(sds)), values)
     results = _results(inertia_model(varied, body.options, body.measurements.mass))
     masses, _, moments, unscaled = ((more - less) / 2 for more, less in results)
     own_masses, _, own_moments, _ = _results(body)
     moments = np.abs(moments[:, -1] / own_moments[-1])
     variances = np.column_stack([unscaled, moments]) ** 2
     shares = (variances / np.maximum(variances.sum(axis=0), np.finfo(float).tiny)).mean(axis=1)
-    rows = np.column_stack([spreads, shares, unscaled, moments.max(axis=1)]).tolist()
+    rows = np.column_stack([sds, shares, unscaled, moments.max(axis=1)]).tolist()
     found = [
-        Influence(name, spread, share, mass, moment, changes[:-1])
-        for name, (spread, share, mass, moment), changes in zip(
+        Influence(name, sd, share, mass, moment, changes[:-1])
+        for name, (sd, share, mass, moment), changes in zip(
             NAMES, rows, masses / own_masses, strict=True
         )
     ]

@@ -17,7 +17,7 @@ HUMAN_STATURES = (0.45, 2.6)
 BUILDABLE_STATURES = (0.05, 30.0)
 
 # Beyond this, a value is nearer to a slipped decimal than to the body's proportions.
-_SLIP_FACTOR = sqrt(10)
+_DECIMAL_SLIP = sqrt(10)
 # No measurement is meant to be this many times too large or small, and the sums would overflow.
 _ABSURD_FACTOR = 1e4
 # Perimeter over width: flatter than this, no part of a person is.
@@ -29,7 +29,9 @@ def validate(measurements: Measurements, *, partial: bool = False) -> list[Findi
     """Every problem at once, errors first. With `partial`, values may be missing."""
     values = measurements.values
     usable = {n: v for n, v in values.items() if 0 < v < inf and n in QUANTITIES}
-    findings = [*_unusable(measurements, usable), *(() if partial else _missing(values))]
+    missing = () if partial else (name for name in NAMES if name not in values)
+    findings = list(_unusable(measurements, usable))
+    findings += (_finding(Severity.ERROR, name, "is missing.") for name in missing)
     if usable:
         size = relative_size(usable)
         findings += [
@@ -81,10 +83,6 @@ def _unusable(measurements: Measurements, usable: Mapping[str, float]) -> Iterat
         yield Finding(Severity.ERROR, message, MASS_NAME)
 
 
-def _missing(values: Mapping[str, float]) -> Iterator[Finding]:
-    return (_finding(Severity.ERROR, name, "is missing.") for name in NAMES if name not in values)
-
-
 def _size(size: float) -> Iterator[Finding]:
     stature = size * TYPICAL_STATURE
     if HUMAN_STATURES[0] <= stature <= HUMAN_STATURES[1]:
@@ -109,7 +107,7 @@ def _size(size: float) -> Iterator[Finding]:
     )
 
 
-def _oddness(name: str, values: Mapping[str, float], size: float) -> float:
+def _log_deviation(name: str, values: Mapping[str, float], size: float) -> float:
     return abs(log(values[name]) - log(size) - log(QUANTITIES[name].typical))
 
 
@@ -119,7 +117,7 @@ def _order(values: Mapping[str, float], size: float) -> Iterator[Finding]:
             if values[far] > values[near]:
                 continue
             name, relation, other = (near, "less", far)
-            if _oddness(far, values, size) > _oddness(near, values, size):
+            if _log_deviation(far, values, size) > _log_deviation(near, values, size):
                 name, relation, other = (far, "more", near)
             yield _finding(
                 Severity.ERROR,
@@ -132,7 +130,7 @@ def _order(values: Mapping[str, float], size: float) -> Iterator[Finding]:
 def _proportions(values: Mapping[str, float], size: float) -> Iterator[Finding]:
     for name, value in values.items():
         expected = size * QUANTITIES[name].typical
-        if not expected / _SLIP_FACTOR <= value <= expected * _SLIP_FACTOR:
+        if not expected / _DECIMAL_SLIP <= value <= expected * _DECIMAL_SLIP:
             absurd = not expected / _ABSURD_FACTOR <= value <= expected * _ABSURD_FACTOR
             yield _finding(
                 Severity.ERROR if absurd else Severity.WARNING,
@@ -163,7 +161,7 @@ def _stadia(values: Mapping[str, float], size: float) -> Iterator[Finding]:
             Severity.WARNING,
             f"At {level}, {describe(pair[0])} is {centimeters(perimeter)} and {width_name} is "
             f"{centimeters(width)}, a ratio of {perimeter / width:.2f}: {verdict}.",
-            max(pair, key=lambda name: _oddness(name, values, size)),
+            max(pair, key=lambda name: _log_deviation(name, values, size)),
         )
     if values.get("Ls4d", 0.0) > values.get("Ls4w", inf):
         yield _finding(

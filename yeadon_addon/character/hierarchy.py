@@ -36,7 +36,7 @@ class Hierarchy:
     def size(self) -> float:
         return float(np.linalg.norm(np.ptp(self.skeleton.heads[self.bones], axis=0)))
 
-    def lineage(self, bone: int) -> list[int]:
+    def ancestry(self, bone: int) -> list[int]:
         """From the root down to `bone` itself."""
         line = []
         while bone != NO_BONE:
@@ -44,25 +44,25 @@ class Hierarchy:
             bone = self.parents[bone]
         return line[::-1]
 
-    def family(self, bone: int) -> list[int]:
+    def subtree(self, bone: int) -> list[int]:
         """`bone` and all that descend from it."""
         members = [bone]
         for member in members:
             members += self.children[member]
         return members
 
-    def fork(self, first: int, second: int) -> int:
+    def common_ancestor(self, first: int, second: int) -> int:
         """The last bone that both descend from."""
-        shared = set(self.lineage(first))
-        return next((bone for bone in self.lineage(second)[::-1] if bone in shared), NO_BONE)
+        shared = set(self.ancestry(first))
+        return next((bone for bone in self.ancestry(second)[::-1] if bone in shared), NO_BONE)
 
     def chain(self, start: int) -> list[int]:
         """From `start` down to its farthest descendant, unless that is a stray helper."""
-        family, heads = self.family(start)[:0:-1], self.skeleton.heads
-        reach = heads[family] - heads[start]
-        before = heads[[self.parents[bone] for bone in family]] - heads[start]
+        subtree, heads = self.subtree(start)[:0:-1], self.skeleton.heads
+        reach = heads[subtree] - heads[start]
+        before = heads[[self.parents[bone] for bone in subtree]] - heads[start]
         distances = np.linalg.norm(reach, axis=1) * (dot(reach, before) >= 0)
-        line = self.lineage(family[distances.argmax()] if family else start)
+        line = self.ancestry(subtree[distances.argmax()] if subtree else start)
         return line[line.index(start) :]
 
     def _nearest_parent(self, bone: int) -> int:
@@ -70,7 +70,7 @@ class Hierarchy:
         ancestor = self.skeleton.parents[bone]
         while ancestor != NO_BONE:
             for candidate in [ancestor] if ancestor in self.parents else self._twins(ancestor):
-                if bone not in self.lineage(candidate):  # which would close a loop
+                if bone not in self.ancestry(candidate):  # which would close a loop
                     return candidate
             ancestor = self.skeleton.parents[ancestor]
         return NO_BONE

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..body.levels import QUANTITIES, SIDES
 from ..mechanics.arrays import Array
+from .cross_sections import Surface
 from .layout import Layout
 from .skin import REGIONS, Skin, region_shares
-from .tape import Surface
 
 # The regions that a tape goes around on each kind of span, and at the levels that differ.
 _REGIONS = {
@@ -78,7 +78,7 @@ def hand_roll(surfaces: Surfaces, side: str) -> float:
     surface = surfaces.of("hand" + side)
     reach = surface.points[:, 2].max(initial=0.0)
     section = surface.section(0.45 * reach)
-    if not section.is_whole:
+    if not section.is_complete:
         return 0.0
     angles = np.radians(np.arange(-90.0, 90.0))
     thickness = np.ptp(section.outline @ np.stack([-np.sin(angles), np.cos(angles)]), axis=0)
@@ -132,7 +132,7 @@ def _widest(surfaces: Surfaces, name: str, along: dict[str, float]) -> dict[str,
     span = surfaces.layout.spans[name]
     distances = np.linspace(0.06, 0.5, _SEARCH_STEPS) * along[span.levels[-1]]
     sections = [surfaces.of(name).section(distance) for distance in distances]
-    girths = [section.perimeter * section.is_whole for section in sections]
+    girths = [section.perimeter * section.is_complete for section in sections]
     # Not simply the greatest: a bent joint is thicker still, and some limbs only taper.
     bulges = [
         i for i in range(1, len(girths) - 1) if 0 < girths[i - 1] < girths[i] >= girths[i + 1]

@@ -150,7 +150,8 @@ def _across_the_palm(layout: Layout, side: str, supinated: Array) -> Array:
     if "fingers" + side not in layout.mapping:
         return thumb_forward
     reach = layout.skeleton.distance(hand, layout.bone("fingers" + side))
-    beyond = {b for b in hierarchy.family(hand) if layout.skeleton.distance(hand, b) > 0.75 * reach}
+    bones = hierarchy.subtree(hand)
+    beyond = {bone for bone in bones if layout.skeleton.distance(hand, bone) > 0.75 * reach}
     starts = {bone for bone in beyond if hierarchy.parents[bone] not in beyond}
     knuckles = layout.skeleton.heads[sorted(starts - set(thumb_bones(layout, side)))]
     if len(knuckles) < _THREE_KNUCKLES:
@@ -166,8 +167,8 @@ def thumb_bones(layout: Layout, side: str) -> list[int]:
     """The digit that points farthest from the forearm's line or the middle finger's."""
     hierarchy, heads = layout.hierarchy, layout.skeleton.heads
     hand = layout.bone("hand" + side)
-    tips = [bone for bone in hierarchy.family(hand)[1:] if not hierarchy.children[bone]]
-    lines = [hierarchy.lineage(tip) for tip in tips]
+    tips = [bone for bone in hierarchy.subtree(hand)[1:] if not hierarchy.children[bone]]
+    lines = [hierarchy.ancestry(tip) for tip in tips]
     shared = np.bincount([bone for line in lines for bone in line], minlength=len(heads)) > 1
     digits = [own for line in lines if len(own := [b for b in line if not shared[b]]) > 1]
     if len(digits) < 2 or "fingers" + side not in layout.mapping:

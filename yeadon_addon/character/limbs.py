@@ -26,7 +26,7 @@ _MOST_PAIRS = 8
 _MOST_JOINTS = 24  # a longer chain is a rope, a tail or a braid
 
 
-class _Build(NamedTuple):
+class _Proportions(NamedTuple):
     """Against the length from a limb's first joint to its third, in adults."""
 
     half_span: float  # from the midline to the first joint
@@ -34,7 +34,7 @@ class _Build(NamedTuple):
     longest_end: float  # of the chain after the third
 
 
-_BUILDS = {ARM: _Build(0.32, 0.5, 0.45), LEG: _Build(0.11, 0.2, 0.35)}
+_PROPORTIONS = {ARM: _Proportions(0.32, 0.5, 0.45), LEG: _Proportions(0.11, 0.2, 0.35)}
 
 
 class _Chain(NamedTuple):
@@ -129,7 +129,7 @@ def _cost(
     chain: _Chain, other: _Chain, kinds: tuple[str, str, str], joints: tuple[int, int, int]
 ) -> float:
     first, middle, last = joints
-    points, along, build = chain.points, chain.along, _BUILDS[kinds]
+    points, along, typical = chain.points, chain.along, _PROPORTIONS[kinds]
     upper, lower = (float(np.linalg.norm(points[a] - points[b])) for a, b in pairwise(joints))
     if min(upper, lower) < 0.05 * along[-1]:
         return np.inf
@@ -153,9 +153,9 @@ def _cost(
     starts_late = np.linalg.norm(lead) > max(0.1 * length, 2.5 * outward)
     return float(
         2 * log(lower / upper / TYPICAL_RATIOS[kinds]) ** 2
-        + 0.5 * log(max(half_span, 0.01) / build.half_span) ** 2
-        + 4 * max(0.0, along[first] / length - build.longest_lead)
-        + 4 * max(0.0, (along[-1] - along[last]) / length - build.longest_end)
+        + 0.5 * log(max(half_span, 0.01) / typical.half_span) ** 2
+        + 4 * max(0.0, along[first] / length - typical.longest_lead)
+        + 4 * max(0.0, (along[-1] - along[last]) / length - typical.longest_end)
         + 12 * bends / length
         + 0.03 * (last - first - 2)
         + 1.0 * past_the_digits

@@ -61,10 +61,10 @@ def check_mapping(skeleton: Skeleton, mapping: BoneMapping) -> list[Finding]:
 
 def mapping_findings(skeleton: Skeleton, mapping: BoneMapping) -> list[Finding]:
     """Errors where the mapping cannot be used, or else warnings where it is not human."""
-    errors = list(_unusable(skeleton, mapping)) or list(_collapsed(skeleton, mapping))
+    errors = list(_unusable(skeleton, mapping)) or list(_degenerate(skeleton, mapping))
     if errors:
         return [Finding(Severity.ERROR, message) for message in errors]
-    return [Finding(Severity.WARNING, message) for message in _inhuman(skeleton, mapping)]
+    return [Finding(Severity.WARNING, message) for message in _implausible(skeleton, mapping)]
 
 
 def is_limb(skeleton: Skeleton, bones: list[int]) -> bool:
@@ -86,7 +86,7 @@ def _unusable(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
             roles[name] = role
 
 
-def _collapsed(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
+def _degenerate(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
     size = np.ptp(skeleton.heads[mapping.numbers(skeleton, *REQUIRED_ROLES)], axis=0).max()
     pairs = [
         *((a + side, b + side) for limb in (ARM, LEG) for a, b in pairwise(limb) for side in SIDES),
@@ -102,7 +102,7 @@ def _collapsed(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
         yield "The shoulders are in line with the hips, which leaves no trunk."
 
 
-def _inhuman(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
+def _implausible(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
     hips, shoulders = _middle(skeleton, mapping, "thigh"), _middle(skeleton, mapping, "upper_arm")
     trunk = float(np.linalg.norm(shoulders - hips))
     for label, kinds in ("arm", ARM), ("leg", LEG):

@@ -11,16 +11,16 @@ from ..body.levels import NAMES, QUANTITIES, SIDES, describe
 from ..body.measurements import Measurements
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
+from .cross_sections import Section, Surface
 from .landmarks import Surfaces, find_levels
 from .layout import Layout, Span
-from .lengths import lengths_at, level_distances
-from .tape import Section, Surface
+from .skeleton_estimate import lengths_at, level_distances
 
 # Against the layout's size: a step off a level, where the faces of two pieces may meet.
 _NUDGE = 1e-5
 _SLIDE_STEPS = 12
 # Against the estimate, what a tape can read on anything that has a human skeleton.
-_BELIEVABLE = sqrt(10)
+_MAX_RATIO = sqrt(10)
 _NECK_FLARE = 1.1
 _STEEPEST_HEEL = 1.5
 # By kind of span and level, the regions that a tape takes in besides the span's own.
@@ -44,7 +44,7 @@ class Ring:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Scan:
     """What a skin gave. `centers` are the rings' middles, in x and y of their spans."""
 
     measurements: Measurements
@@ -60,7 +60,7 @@ def measure(
     shifts: Mapping[str, float] | None = None,
     *,
     known_levels: bool = False,
-) -> Survey:
+) -> Scan:
     """`guide` is a body for the same skeleton, whose values stand in where the skin has none.
 
     `shifts` move rings along their limbs, away from level 0. With `known_levels`, the levels are
@@ -78,7 +78,7 @@ def measure(
     for name, span in layout.spans.items():
         along = {level: distances[level] - distances[span.levels[0]] for level in span.levels}
         for level in _ringed_levels(span):
-            own_shift = shifts.get(level, 0.0) * (not _is_free(span, level))
+            own_shift = shifts.get(level, 0.0) * (not _sets_length(span, level))
             tape = _lay_tape(surfaces, name, level, along, own_shift)
             values = _read(tape, level, guide)
             rings.append(_ring(tape, level, name, span, guide, bool(values) or level in crown))
@@ -87,9 +87,7 @@ def measure(
                 centers[level] = (float(tape.section.center[0]), float(tape.section.center[1]))
     centers |= {"Ls8": centers["Ls7"]} if "Ls7" in centers else {}
     measurements = guide.with_values(taken)
-    return Survey(
-        measurements, tuple(rings), centers, _sole_depth(surfaces), _findings(measurements)
-    )
+    return Scan(measurements, tuple(rings), centers, _sole_depth(surfaces), _findings(measurements))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +104,7 @@ def _ringed_levels(span: Span) -> list[str]:
     return span.levels[0 if span.first == 0 and span.part not in "jk" else 1 :]
 
 
-def _is_free(span: Span, level: str) -> bool:
+def _sets_length(span: Span, level: str) -> bool:
     """Whether moving the ring changes a length, and not only where a girth is taken."""
     return f"{level}L" in QUANTITIES and not (span.length and level == span.levels[-1])
 
@@ -117,7 +115,7 @@ def _shifted(
     moved = dict(distances)
     for span in layout.spans.values():
         for level in span.levels[1:]:
-            moved[level] += shifts.get(level, 0.0) * _is_free(span, level)
+            moved[level] += shifts.get(level, 0.0) * _sets_length(span, level)
         given = [level for level in span.levels if f"{level}L" in QUANTITIES or level[2] == "0"]
         for near, far in pairwise(given):
             if moved[far] <= moved[near]:
@@ -145,9 +143,9 @@ def _lay_tape(
         case "top", 5:
             distance = _neck_base(surface, distance, along["Ls6"] - nudge)
         case ("upper_arm", 0) | ("thigh", 1):
-            distance = _slide_until_free(surface, distance, along[f"{level[:2]}{number + 1}"])
+            distance = _slide_until_isolated(surface, distance, along[f"{level[:2]}{number + 1}"])
         case "shank", 5:
-            distance = _slide_until_free(surface, distance, 0.8 * distance)
+            distance = _slide_until_isolated(surface, distance, 0.8 * distance)
         case ("upper_arm", 2) | ("thigh", 3):
             lower = layout.spans[("forearm" if kind == "upper_arm" else "shank") + name[-2:]]
             slope = _miter(span, lower)
@@ -157,15 +155,15 @@ def _lay_tape(
             surface = with_leg if slope[1] else surface
     section = surface.section(distance + shift, slope)
     if kind == "hand" and number == 7:
-        section = section.pressed_together()
+        section = section.without_gaps()
     return _Tape(section, distance + shift, slope)
 
 
-def _slide_until_free(surface: Surface, start: float, end: float) -> float:
+def _slide_until_isolated(surface: Surface, start: float, end: float) -> float:
     """A tape slides along a limb until it can go all the way around."""
     for distance in np.linspace(start, end, _SLIDE_STEPS, endpoint=False):
         section = surface.section(distance)
-        if section.is_free and section.is_whole:
+        if section.is_isolated and section.is_complete:
             return float(distance)
     return start
 
@@ -174,7 +172,7 @@ def _neck_base(surface: Surface, start: float, end: float) -> float:
     """Where the slope of the shoulders ends."""
     distances = np.linspace(start, end, _SLIDE_STEPS)
     sections = [surface.section(distance) for distance in distances]
-    girths = np.array([section.perimeter if section.is_whole else np.inf for section in sections])
+    girths = np.array([one.perimeter if one.is_complete else np.inf for one in sections])
     return float(distances[np.argmax(girths <= _NECK_FLARE * girths.min())])
 
 
@@ -198,16 +196,16 @@ def _read(tape: _Tape, level: str, guide: Measurements) -> dict[str, float]:
     """The level's girth, width and depth; nothing unless all of them are believable."""
     section = tape.section
     # The shoulders run into the arms, but calipers need only their front and back.
-    if not (section.is_whole or (level == "Ls4" and section.has_two_sides)):
+    if not (section.is_complete or (level == "Ls4" and section.has_two_sides)):
         return {}
     if level[1] in "jk" and level[2] == "6":  # this tape is as long as it leans
-        section = Section(section.strokes * (1.0, hypot(1.0, tape.slope[1])), section.is_free)
+        section = Section(section.lines * (1.0, hypot(1.0, tape.slope[1])), section.is_isolated)
     readings = {"p": section.perimeter, "w": section.extent[0], "d": section.extent[1]}
     # Ls4w runs between the joints, so the skeleton has given it.
     names = [level + kind for kind in readings if level + kind in QUANTITIES.keys() - {"Ls4w"}]
     values = {name: float(readings[name[3]]) for name in names}
     ratios = [value / guide.values[name] for name, value in values.items()]
-    return values if all(1 / _BELIEVABLE < ratio < _BELIEVABLE for ratio in ratios) else {}
+    return values if all(1 / _MAX_RATIO < ratio < _MAX_RATIO for ratio in ratios) else {}
 
 
 def _ring(

@@ -81,15 +81,15 @@ def _complete(
     if len(limbs) < len(SIDES) * len(ARM + LEG):
         bones |= {role: names.candidates(role)[:1] for role in ("pelvis", "head")}
     else:
-        body = _Body(hierarchy, names, limbs)
-        bones |= body.trunk(skinned)
+        finder = _BoneFinder(hierarchy, names, limbs)
+        bones |= finder.trunk(skinned)
         for side in SIDES:
-            bones["clavicle" + side] = body.clavicle(side)
-            bones["fingers" + side] = body.fingers(side)
-            bones["toes" + side] = body.toes(side)
+            bones["clavicle" + side] = finder.clavicle(side)
+            bones["fingers" + side] = finder.fingers(side)
+            bones["toes" + side] = finder.toes(side)
         if not by_name:
             findings.append(Finding(Severity.NOTE, _BY_SHAPE))
-        if body.is_mirrored(by_name):
+        if finder.is_mirrored(by_name):
             bones = {opposite_role(role): found for role, found in bones.items()}
             if by_name:
                 message = "The bones named left are on the character's right, and are mapped so."
@@ -98,7 +98,7 @@ def _complete(
     return Recognition(BoneMapping(mapped), findings)
 
 
-class _Body:
+class _BoneFinder:
     """A skeleton whose limbs are known. Each search gives a list of bones, empty if it fails."""
 
     def __init__(self, hierarchy: Hierarchy, names: Names, limbs: dict[str, int]) -> None:
@@ -112,16 +112,16 @@ class _Body:
         offsets = (heads - hips.mean(axis=0)) / (np.linalg.norm(trunk) or 1.0)
         # In trunk lengths: the hips are at height 0 and the shoulders at 1.
         self.height: Array = offsets @ self.up
-        self.aside: Array = np.abs(offsets @ self.left)
+        self.lateral: Array = np.abs(offsets @ self.left)
         self.off_axis: Array = np.linalg.norm(across(offsets, self.up), axis=1)
 
     def trunk(self, skinned: Collection[int]) -> dict[str, list[int]]:
         head = self._head(skinned)
-        line = self.hierarchy.lineage(head[0])[:-1] if head else []
+        line = self.hierarchy.ancestry(head[0])[:-1] if head else []
         pelvis = self._pelvis(line)
-        below = self.hierarchy.lineage(pelvis[0]) if pelvis else []
+        below = self.hierarchy.ancestry(pelvis[0]) if pelvis else []
         between = [bone for bone in line if bone not in below and self.height[bone] > -0.3]
-        chest = self.hierarchy.fork(*self._both("upper_arm"))
+        chest = self.hierarchy.common_ancestor(*self._both("upper_arm"))
         to_chest = between[: between.index(chest) + 1] if chest in between else between
         # Some rigs hang the arms from the neck.
         spine = [bone for bone in to_chest if self.height[bone] < 1.05]
@@ -130,10 +130,10 @@ class _Body:
 
     def clavicle(self, side: str) -> list[int]:
         shoulder = self.limbs["upper_arm" + side]
-        other = self.hierarchy.lineage(self.limbs[opposite_role("upper_arm" + side)])
-        own = [bone for bone in self.hierarchy.lineage(shoulder)[:-1] if bone not in other]
+        other = self.hierarchy.ancestry(self.limbs[opposite_role("upper_arm" + side)])
+        own = [bone for bone in self.hierarchy.ancestry(shoulder)[:-1] if bone not in other]
         named = [bone for bone in self.names.candidates("clavicle", side) if bone != shoulder]
-        inward = (bone for bone in own + named if self.aside[bone] < 0.8 * self.aside[shoulder])
+        inward = (bone for bone in own + named if self.lateral[bone] < 0.8 * self.lateral[shoulder])
         return [bone for bone in inward if self.height[bone] > 0.5][:1]
 
     def fingers(self, side: str) -> list[int]:
@@ -141,8 +141,8 @@ class _Body:
         joints = [self.limbs[kind + side] for kind in ARM]
         arm = sum(self.skeleton.distance(*pair) for pair in pairwise(joints))
         hand = joints[-1]
-        family = self.hierarchy.family(hand)
-        named = [bone for bone in self.names.candidates("fingers", *SIDES) if bone in family]
+        subtree = self.hierarchy.subtree(hand)
+        named = [bone for bone in self.names.candidates("fingers", *SIDES) if bone in subtree]
         # A bone without children may as well be a grip for a prop.
         digits = self.hierarchy.chain(named[0]) if named else self.hierarchy.chain(hand)[1:-1]
         reach = {bone: self.skeleton.distance(hand, bone) / (arm or 1.0) for bone in digits}
@@ -176,8 +176,8 @@ class _Body:
         return [self.limbs[kind + side] for side in SIDES]
 
     def _pelvis(self, spine: list[int]) -> list[int]:
-        fork = self.hierarchy.fork(*self._both("thigh"))
-        carriers = self.hierarchy.lineage(fork)
+        fork = self.hierarchy.common_ancestor(*self._both("thigh"))
+        carriers = self.hierarchy.ancestry(fork)
         named = self.names.candidates("pelvis")
         candidates = [bone for bone in carriers[::-1] if bone in named] + carriers[-1:] + named
         near = (bone for bone in candidates + spine if abs(self.height[bone]) < 0.5)
@@ -188,19 +188,19 @@ class _Body:
         on_top = {
             bone
             for bone in hierarchy.bones
-            if self.height[bone] > 0.9 and self.aside[bone] < 0.1 and self.off_axis[bone] < 0.5
+            if self.height[bone] > 0.9 and self.lateral[bone] < 0.1 and self.off_axis[bone] < 0.5
         }
         if named := [bone for bone in self.names.candidates("head") if bone in on_top]:
             return named[:1]
         # The neck is the line of bones that rises farthest from the shoulders or from below them.
-        chest = hierarchy.fork(*self._both("upper_arm"))
+        chest = hierarchy.common_ancestor(*self._both("upper_arm"))
         head: list[int] = []
         bone = chest
         while True:
             above = {
-                child: on_top.intersection(hierarchy.family(child))
+                child: on_top.intersection(hierarchy.subtree(child))
                 for child in hierarchy.children[bone]
-                if set(self._both("upper_arm")).isdisjoint(hierarchy.family(child))
+                if set(self._both("upper_arm")).isdisjoint(hierarchy.subtree(child))
             }
             rises = {
                 child: self.height[list(bones)].max() - min(self.height[child], 1.0)
@@ -221,7 +221,7 @@ class _Body:
         turns_aside = np.linalg.norm(across(offset, self.up)) >= 0.8 * (offset @ self.up)
         rise, neck = height[child] - height[head], height[head] - height[hierarchy.parents[head]]
         is_stub = not hierarchy.children[child] and rise < 0.7 * min(neck, 0.25)
-        is_bare = head in skinned and not any(bone in skinned for bone in hierarchy.family(child))
+        is_bare = head in skinned and not any(bone in skinned for bone in hierarchy.subtree(child))
         return bool(
             is_bare
             or (height[head] > 1.12 and (turns_aside or height[child] > 1.52))

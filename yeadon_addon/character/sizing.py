@@ -10,7 +10,10 @@ from ..body.measurements import Measurements, Sex
 from ..errors import Finding, YeadonError
 from .landmarks import Surfaces, hand_roll
 from .layout import Layout, lay_out
-from .lengths import (
+from .mapping import BoneMapping
+from .measuring import Scan, measure
+from .skeleton import Skeleton
+from .skeleton_estimate import (
     estimate_for,
     skeleton_stature,
     stature_findings,
@@ -18,9 +21,6 @@ from .lengths import (
     typical_stature,
     unit_scale,
 )
-from .mapping import BoneMapping
-from .measuring import Survey, measure
-from .skeleton import Skeleton
 from .skin import Skin
 
 # Against the skeleton's estimate, the height of a skin that has both a head and feet.
@@ -50,11 +50,11 @@ class Character:
 
 @dataclass(frozen=True, eq=False)
 class Sizing:
-    """`layout` has the hands turned by `hand_rolls`. Without a skin, the survey has no rings."""
+    """`layout` has the hands turned by `hand_rolls`. Without a skin, the scan has no rings."""
 
     layout: Layout
     hand_rolls: tuple[float, float]
-    survey: Survey
+    scan: Scan
 
 
 def scale_to_meters(
@@ -70,7 +70,7 @@ def scale_to_meters(
     return unit_scale(_skin_height(character, layout) or by_bones, person.sex, stature, scale)
 
 
-def size_up(
+def size_body(
     character: Character,
     person: Person,
     shifts: Mapping[str, float] | None = None,
@@ -87,13 +87,13 @@ def size_up(
     guide = estimate_for(layout, person.sex, None, None).measurements
     if known_levels and person.body:
         guide = replace(person.body, estimated=guide.estimated)
-    survey = measure(surfaces.on(layout), guide, shifts, known_levels=known_levels)
+    scan = measure(surfaces.on(layout), guide, shifts, known_levels=known_levels)
     if person.body and not known_levels:
-        return Sizing(layout, rolls, replace(survey, measurements=_given(person), findings=()))
-    measurements = replace(survey.measurements, mass=person.mass)
-    height = _skin_height(character, layout) or stature_of(measurements, survey.sole_depth)
-    findings = (*survey.findings, *stature_findings(height, person.stature))
-    return Sizing(layout, rolls, replace(survey, measurements=measurements, findings=findings))
+        return Sizing(layout, rolls, replace(scan, measurements=_given(person), findings=()))
+    measurements = replace(scan.measurements, mass=person.mass)
+    height = _skin_height(character, layout) or stature_of(measurements, scan.sole_depth)
+    findings = (*scan.findings, *stature_findings(height, person.stature))
+    return Sizing(layout, rolls, replace(scan, measurements=measurements, findings=findings))
 
 
 def _given(person: Person) -> Measurements:
@@ -101,15 +101,15 @@ def _given(person: Person) -> Measurements:
     return replace(person.body, mass=person.mass or person.body.mass)
 
 
-def _without_skin(layout: Layout, person: Person) -> Survey:
+def _without_skin(layout: Layout, person: Person) -> Scan:
     if person.body:
-        return Survey(_given(person), (), {}, None, ())
+        return Scan(_given(person), (), {}, None, ())
     estimate = estimate_for(layout, person.sex, person.stature, person.mass)
     findings = (
         *coverage_warnings(person.sex, estimate.stature, estimate.mass),
         *stature_findings(estimate.stature, person.stature),
     )
-    return Survey(estimate.measurements, (), {}, None, findings)
+    return Scan(estimate.measurements, (), {}, None, findings)
 
 
 def _skin_height(character: Character, layout: Layout) -> float | None:
@@ -117,8 +117,5 @@ def _skin_height(character: Character, layout: Layout) -> float | None:
         return None
     mesh = character.skin.mesh
     height = float(np.ptp(layout.spans["trunk"].local(mesh.vertices)[mesh.triangles, 2]))
-    return (
-        height
-        if _WHOLE_SKIN[0] < height / skeleton_stature(layout, None) < _WHOLE_SKIN[1]
-        else None
-    )
+    shortest, tallest = _WHOLE_SKIN
+    return height if shortest < height / skeleton_stature(layout, None) < tallest else None

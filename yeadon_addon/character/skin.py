@@ -88,7 +88,7 @@ def _bone_regions(layout: Layout) -> IntArray:
     known |= {bone: "thumb" + side for side in SIDES for bone in thumb_bones(layout, side)}
     regions = _nearest_regions(layout, skeleton.heads)
     for bone in layout.hierarchy.bones:
-        region = next((known[b] for b in layout.hierarchy.lineage(bone)[::-1] if b in known), None)
+        region = next((known[b] for b in layout.hierarchy.ancestry(bone)[::-1] if b in known), None)
         # Twist bones may hang beside their limb, from the trunk.
         if region is not None and (region != "trunk" or bone in known):
             regions[bone] = REGIONS.index(region)

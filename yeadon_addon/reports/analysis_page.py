@@ -1,6 +1,7 @@
 """An analysis as an HTML page, and the choice between that and a table."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -166,16 +167,8 @@ def _plot(
     frames = analysis.motion.frame_numbers
     spans = spans_where(frames, analysis.contacts.airborne, "In the air")
     spans += spans_where(frames, ~analysis.clean, "Problem")
-    return line_plot(
-        frames,
-        series,
-        title=title,
-        x_label="Frame",
-        y_label=label,
-        spans=spans,
-        y_range=y_range,
-        size=size,
-    )
+    plot = partial(line_plot, frames, x_label="Frame", spans=spans)
+    return plot(series, title=title, y_label=label, y_range=y_range, size=size)
 
 
 def _by_axis(vectors: Array) -> list[Series]:

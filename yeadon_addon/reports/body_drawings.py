@@ -9,14 +9,14 @@ import numpy as np
 
 from ..body.body import Body
 from ..body.colors import SOLE_COLOR, segment_color
+from ..body.level_geometry import solid_ends
 from ..body.levels import opposite
-from ..body.marks import solid_ends
 from ..body.meshes import solid_vertices
 from ..body.pose import Pose
 from ..body.solids import SOLID_INDEX, SOLIDS
 from ..body.subject import subject_of
 from ..mechanics.arrays import Array
-from .labels import spread
+from .labels import space_apart
 from .page import Html, element, number_text
 from .plots import INK, css_color, legend, svg_points, swatch
 
@@ -158,7 +158,7 @@ def _project(body: Body, view: _View) -> _Projection:
         levels.setdefault(solid.proximal, near)
         levels[solid.part.level(solid.number)] = far
     boxes = subject_of(body).soles
-    soles = [_hull(flat(frames[body.tree.index(s.segment)].apply(s.corners))) for s in boxes]
+    soles = [_hull(flat(frames[body.tree.index(s.name)].apply(s.corners))) for s in boxes]
     shown = np.unique(body.solid_segments[list(outlines)])
     centers = frames.apply(body.tree.inertias.com)[shown]
     whole = body.mass_properties(view.pose).com
@@ -173,12 +173,8 @@ def _hull(points: Array) -> Array:
 
 def _figure(body: Body, projection: _Projection, paper: _Paper) -> Iterator[Html]:
     for sole in projection.soles:
-        yield element(
-            "polygon",
-            points=svg_points(paper.place(sole)),
-            fill=css_color(SOLE_COLOR),
-            opacity=0.15,
-        )
+        points = svg_points(paper.place(sole))
+        yield element("polygon", points=points, fill=css_color(SOLE_COLOR), opacity=0.15)
     for index, outline in projection.outlines.items():
         yield element(
             "polygon",
@@ -193,7 +189,7 @@ def _figure(body: Body, projection: _Projection, paper: _Paper) -> Iterator[Html
     for x, y in paper.place(projection.centers).tolist():
         yield _dot(x, y, 0.55)
     x, y = paper.place(projection.center).tolist()
-    yield _target(x, y, 1.6)
+    yield _com_symbol(x, y, 1.6)
 
 
 def _level_labels(
@@ -205,11 +201,12 @@ def _level_labels(
     ends = np.array([ring[(ring @ outward).argmax()] for ring in rings])
     spots = ends + _LABEL_GAP * outward
     if labels.side:
-        spots[:, 1] = spread(spots[:, 1], _FONT * 1.1)
+        spots[:, 1] = space_apart(spots[:, 1], _FONT * 1.1)
         if labels.letter == "s":  # in one column, clear of the shoulders and the back
             spots[:, 0] = spots[:, 0].max()
     else:
-        spots[:, 0], spots[:, 1] = spread(spots[:, 0], _LABEL_WIDTH), paper.origin[1] + _LABEL_GAP
+        spots[:, 0] = space_apart(spots[:, 0], _LABEL_WIDTH)
+        spots[:, 1] = paper.origin[1] + _LABEL_GAP
     anchor = {-1: "end", 0: "middle", 1: "start"}[labels.side]
     for name, end, spot in zip(names, ends, spots, strict=True):
         # Only the left foot shows its levels, so it stands in for the right.
@@ -233,7 +230,7 @@ def _ruler(top: float, zoom: float, floor: float) -> Iterator[Html]:
 
 
 def _legend(body: Body, has_suspects: bool) -> Html:
-    keys = [(_dot(12, 6, 2.2), "Segment's center of mass"), (_target(12, 6, 5), "Whole body's")]
+    keys = [(_dot(12, 6, 2.2), "Segment's center of mass"), (_com_symbol(12, 6, 5), "Whole body's")]
     if body.can_stand:
         keys.append((swatch(css_color(SOLE_COLOR), 0.15), "Massless sole"))
     if has_suspects:
@@ -245,7 +242,7 @@ def _dot(x: float, y: float, radius: float) -> Html:
     return element("circle", cx=x, cy=y, r=radius, fill=INK)
 
 
-def _target(x: float, y: float, radius: float) -> Html:
+def _com_symbol(x: float, y: float, radius: float) -> Html:
     """The usual mark of a center of mass: a circle with two black quarters."""
     return element(
         "g",

@@ -1,6 +1,6 @@
 """The printable page on one body."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import floor, log10
 
 import numpy as np
@@ -8,15 +8,16 @@ import numpy as np
 from ..body import de_leva
 from ..body.body import Body
 from ..body.checks import PAPER_MASS_ERROR
-from ..body.levels import QUANTITIES
+from ..body.levels import PARTS, QUANTITIES, Part
 from ..body.measurements import Sex
+from ..body.solids import SOLIDS
 from ..body.uncertainty import Interval
 from ..errors import Severity
 from .body_drawings import body_drawings
-from .body_listing import measurement_tables, solid_table
 from .body_review import BodyReview
 from .page import (
     Column,
+    Content,
     Html,
     bullets,
     element,
@@ -38,6 +39,8 @@ _PROPORTIONS = (
     Column("Center", "%", ".1f"),
     *(Column(axis, "%", ".1f", group="Radius of gyration") for axis in "yxz"),
 )
+_GROUPS = {"Torso": "s", "Arms": "ab", "Legs": "jk"}
+_KINDS = {"L": "Length", "p": "Perimeter", "wd": "Width"}
 
 
 def body_report(review: BodyReview) -> str:
@@ -56,8 +59,8 @@ def body_report(review: BodyReview) -> str:
         section("Whole body", *_whole_body(review)),
         section("Measurements that matter most", *_influences(review)),
         section("Beside de Leva's table", *_de_leva(review)),
-        section("Measurements", *measurement_tables(body, suspects)),
-        section("Solids", *solid_table(body)),
+        section("Measurements", *_measurement_tables(body, suspects)),
+        section("Solids", *_solid_table(body)),
         section("Method", _method(review)),
         subtitle=f"Segment inertia by Yeadon's model: {_choices(body)}",
     )
@@ -188,7 +191,7 @@ def _influences(review: BodyReview) -> Iterator[Html]:
         [
             one.name,
             QUANTITIES[one.name].meaning,
-            1000 * one.spread,
+            1000 * one.sd,
             100 * one.share,
             one.mass,
             100 * one.moment,
@@ -252,3 +255,63 @@ def _method(review: BodyReview) -> Html:
         "the boundaries differ, so they show gross errors only.",
     )
     return bullets(filter(None, items))
+
+
+def _measurement_tables(body: Body, suspects: Collection[str]) -> Iterator[Html]:
+    yield note(
+        "In centimeters, as given, before any averaging. An estimated value is in italics, with "
+        "its standard deviation; ! marks a finding, and d a depth. Lengths start again from the "
+        "acromion, the wrist and the ankle."
+    )
+    for caption, letters in _GROUPS.items():
+        parts = [PARTS[letter] for letter in letters]
+        columns = [
+            Column(title, format="g", group=part.label if len(parts) > 1 else "")
+            for part in parts
+            for title in _KINDS.values()
+        ]
+        rows = (
+            [
+                ", ".join(part.level(level) for part in parts),
+                landmark,
+                *(_value(body, p, level, kinds, suspects) for p in parts for kinds in _KINDS),
+            ]
+            for level, landmark in enumerate(parts[0].landmarks)
+        )
+        yield table(["Level", "Landmark", *columns], rows, caption=caption)
+
+
+def _value(body: Body, part: Part, level: int, kinds: str, suspects: Collection[str]) -> Html:
+    values, estimated = body.measurements.values, body.measurements.estimated
+    shown: list[Content] = []
+    for name in (name for kind in kinds if (name := part.level(level) + kind) in values):
+        text = f"{'d ' * name.endswith('d')}{100 * values[name]:.1f}"
+        if name in estimated:
+            text += f" ± {100 * estimated[name]:.1f}"
+        tag = "mark" if name in suspects else "i" if name in estimated else "span"
+        shown += [", " * bool(shown), element(tag, "! " * (name in suspects), text, title=name)]
+    return joined(shown)
+
+
+def _solid_table(body: Body) -> Iterator[Html]:
+    yield note("Each in its own frame, with the origin on its proximal face.")
+    columns: list[Column | str] = [
+        "Solid",
+        "Between",
+        Column("Density", "kg/m³", ".0f"),
+        Column("Mass", "kg", ".3f"),
+        Column("Center, z", "cm", ".2f"),
+        *(Column(title, "kg·cm²", ".2f") for title in _MOMENTS),
+    ]
+    rows = (
+        [
+            solid.name,
+            solid.label,
+            body.densities[index],
+            body.solids.mass[index],
+            100 * body.solids.com[index, 2],
+            *1e4 * body.solids.moments[index],
+        ]
+        for index, solid in enumerate(SOLIDS)
+    )
+    yield table(columns, rows)

@@ -5,8 +5,14 @@ from dataclasses import dataclass, replace
 from ..body.body import Body
 from ..body.checks import MassComparison, check_measurements
 from ..body.de_leva import Comparison, compare_with_de_leva
-from ..body.error_model import ErrorModel
-from ..body.uncertainty import DEFAULT_SAMPLES, Influence, Uncertainty, influences, uncertainty
+from ..body.uncertainty import (
+    DEFAULT_SAMPLES,
+    ErrorModel,
+    Influence,
+    Uncertainty,
+    influences,
+    uncertainty,
+)
 from ..errors import Finding
 
 

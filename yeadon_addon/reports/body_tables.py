@@ -95,7 +95,7 @@ def _influences(review: BodyReview) -> Iterator[_Record]:
         yield {
             "measurement": influence.name,
             "meaning": QUANTITIES[influence.name].meaning,
-            "sd_m": influence.spread,
+            "sd_m": influence.sd,
             "variance_percent": 100 * influence.share,
             "mass_change_kg": influence.mass,
             "moment_change_percent": 100 * influence.moment,

@@ -1,6 +1,7 @@
 """Somersault, tilt and twist over time: a page of plots, or a table."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import tau
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ..formats.output import require_suffix, write_file
 from ..formats.tables import write_csv
 from ..motion.flight.simulation import Flight
 from . import page
-from .plots import HALF_WIDTH, Series, line_plot
+from .plots import Series, time_plot
 
 SUFFIXES = ".csv", ".html"
 _COLUMNS = (
@@ -39,12 +40,7 @@ def _rows(flights: Sequence[Flight]) -> Iterator[Sequence[object]]:
 
 
 def _section(flight: Flight) -> page.Html:
-    def plot(
-        title: str, unit: str, *series: Series, size: tuple[int, int] = HALF_WIDTH
-    ) -> page.Html:
-        times = flight.motion.times
-        return line_plot(times, series, title=title, x_label="Time, s", y_label=unit, size=size)
-
+    plot = partial(time_plot, flight.motion.times)
     somersault, tilt, twist = flight.angles.T
     turns = Series("Somersault", somersault / tau), Series("Twist", twist / tau)
     moment = Series("About the hips' axis", flight.moments[:, 0])

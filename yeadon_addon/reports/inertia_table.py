@@ -13,20 +13,9 @@ from ..body.solids import SOLID_INDEX
 from ..mechanics.arrays import Array
 from ..mechanics.inertia import MassProperties
 
-_WHOLE_COLUMNS = (
-    "mass",
-    "stature",
-    "com_x",
-    "com_y",
-    "com_z",
-    "ixx",
-    "iyy",
-    "izz",
-    "ixy",
-    "ixz",
-    "iyz",
-)
-_SEGMENT_COLUMNS = "mass", "length", "com_z", "ixx", "iyy", "izz"
+_TENSOR_COLUMNS = "ixx", "iyy", "izz", "ixy", "ixz", "iyz"
+_WHOLE_COLUMNS = "mass", "stature", "com_x", "com_y", "com_z", *_TENSOR_COLUMNS
+_SEGMENT_COLUMNS = "mass", "length", "com_z", *_TENSOR_COLUMNS[:3]
 _SUMMARY_TITLES = "Mass, kg", "Stature, m", "Center x", "Center y", "Center z", "Ixx", "Iyy", "Izz"
 _NAME_WIDTH = 20
 

@@ -1,6 +1,5 @@
 """Keeps labels from covering one another."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ class Rectangle(NamedTuple):
         return ((points >= self[:2]) & (points <= self[2:])).all(axis=-1)
 
 
-def spread(positions: Array, gap: float, low: float = -np.inf, high: float = np.inf) -> Array:
+def space_apart(positions: Array, gap: float, low: float = -np.inf, high: float = np.inf) -> Array:
     """Moved as little as can be, in the same order, until neighbors are `gap` apart.
 
     They stay between `low` and `high`, if there is room for them all.
@@ -39,7 +38,3 @@ def spread(positions: Array, gap: float, low: float = -np.inf, high: float = np.
         pools.append((total, count))
     packed = np.array([total / count for total, count in pools for _ in range(count)])
     return (np.clip(packed, low, high - gap * (len(order) - 1)) + steps)[np.argsort(order)]
-
-
-def first_free(candidates: Iterable[Rectangle], taken: list[Rectangle]) -> Rectangle | None:
-    return next((box for box in candidates if not any(map(box.overlaps, taken))), None)

@@ -15,7 +15,7 @@ from ..motion.lifting.chain import JOINTS
 from ..motion.lifting.lift import Lift, LifterSamples, LiftSamples
 from .lift_strip import pose_strip
 from .page import Column, Html, key_figures, note, page, section, side_by_side, table
-from .plots import HALF_WIDTH, Series, line_plot
+from .plots import Series, time_plot
 
 _WRITERS: dict[str, Callable[[Lift, Path], object]] = {
     ".csv": lambda lift, path: write_csv(path, lift_rows(lift)),
@@ -82,12 +82,6 @@ def _peak(values: Array) -> float:
     return float(np.abs(values).max())
 
 
-def _plot(times: Array, title: str, y_label: str, *series: Series) -> Html:
-    return line_plot(
-        times, series, title=title, x_label="Time, s", y_label=y_label, size=HALF_WIDTH
-    )
-
-
 def _components(vectors: Array) -> tuple[Series, Series]:
     return Series("Up", vectors[:, -1]), Series("Along y", vectors[:, -2])
 
@@ -96,8 +90,8 @@ def _box_plots(lift: Lift, samples: LiftSamples) -> Html:
     shares = [Series(lifter.member.name, lifter.grasp[:, 2]) for lifter in samples.lifters]
     weight = Series("Weight", lift.team.box.weight, "gray", dashed=True)
     return side_by_side(
-        _plot(samples.times, "Center of mass", "Position, m", *_components(samples.box[:, :2])),
-        _plot(samples.times, "Who carries it", "Upward force, N", *shares, weight),
+        time_plot(samples.times, "Center of mass", "Position, m", *_components(samples.box[:, :2])),
+        time_plot(samples.times, "Who carries it", "Upward force, N", *shares, weight),
     )
 
 
@@ -123,16 +117,16 @@ def _lifter_section(times: Array, lifter: LifterSamples) -> Html:
         ),
         _joint_table(times, lifter),
         side_by_side(
-            _plot(times, "Joint angles", "Angle, °", *angles),
-            _plot(times, "Joint torques", "Torque, N·m", *torques),
+            time_plot(times, "Joint angles", "Angle, °", *angles),
+            time_plot(times, "Joint torques", "Torque, N·m", *torques),
         ),
         side_by_side(
-            _plot(times, "Ground reaction", "Force, N", *_components(lifter.ground_force)),
-            _plot(times, "Grasp force on the box", "Force, N", *_components(lifter.grasp)),
+            time_plot(times, "Ground reaction", "Force, N", *_components(lifter.ground_force)),
+            time_plot(times, "Grasp force on the box", "Force, N", *_components(lifter.grasp)),
         ),
         side_by_side(
-            _plot(times, "Balance", "Ahead of the ankles, m", *balance),
-            _plot(times, "Net force at the lumbar joint", "Force, N", *back),
+            time_plot(times, "Balance", "Ahead of the ankles, m", *balance),
+            time_plot(times, "Net force at the lumbar joint", "Force, N", *back),
         ),
     )
 

@@ -73,7 +73,7 @@ def _body_shapes(lifter: LifterSamples) -> Iterator[_Shape]:
     subject, frames = lifter.member.chain.subject, lifter.link_frames()
     body = subject.body
     for sole in subject.soles:
-        foot = frames[:, body.tree.index(sole.segment), None]
+        foot = frames[:, body.tree.index(sole.name), None]
         yield _outlines(foot.apply(sole.corners)), SOLE_COLOR
     placed = subject.solid_frames(frames)
     for letter in "sja":  # the right limbs lie exactly behind the left ones

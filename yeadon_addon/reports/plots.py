@@ -64,9 +64,8 @@ class _Axis:
     def ticks(self) -> Iterator[tuple[float, str]]:
         decimals = max(0, -floor(log10(self.step) + 1e-9))
         specification = f".{decimals}f" if 1e-6 < self.step < 1e7 else ".4g"
-        for count in range(
-            ceil(self.low / self.step - 1e-9), floor(self.high / self.step + 1e-9) + 1
-        ):
+        first, last = ceil(self.low / self.step - 1e-9), floor(self.high / self.step + 1e-9)
+        for count in range(first, last + 1):
             value = count * self.step
             yield float(self.pixels(value)), number_text(value, specification)
 
@@ -113,7 +112,7 @@ def line_plot(
     )
     drawing = element(
         "svg",
-        *_frame(across, up, x_label, y_label),
+        *_grid(across, up, x_label, y_label),
         curves,
         viewBox=f"0 0 {width} {height}",
         role="img",
@@ -124,6 +123,12 @@ def line_plot(
         for one, style in zip(series, styles, strict=True)
     ] + [(swatch(color, _SPAN_OPACITY), label) for label, color in shades.items()]
     return element("figure", element("figcaption", title), legend(keys), drawing, class_="plot")
+
+
+def time_plot(
+    times: Array, title: str, y_label: str, *series: Series, size: tuple[int, int] = HALF_WIDTH
+) -> Html:
+    return line_plot(times, series, title=title, x_label="Time, s", y_label=y_label, size=size)
 
 
 def spans_where(x: ArrayLike, condition: ArrayLike, label: str = "") -> list[Span]:
@@ -183,7 +188,7 @@ def _axis(arrays: Sequence[Array], start: float, end: float, *, rounded: bool = 
     return _Axis(low, high, start, end, step)
 
 
-def _frame(across: _Axis, up: _Axis, x_label: str, y_label: str) -> Iterator[Html]:
+def _grid(across: _Axis, up: _Axis, x_label: str, y_label: str) -> Iterator[Html]:
     for y, text in up.ticks():
         style = "grid" if text.strip("0.") else "axis"
         yield element("line", x1=across.start, x2=across.end, y1=y, y2=y, class_=style)
@@ -208,13 +213,13 @@ def _path(xs: Array, ys: Array, width: int) -> str:
     for run in stretches(np.isfinite(ys)):
         points = np.column_stack([xs[run], ys[run]])
         if len(xs) > _SAMPLES_PER_PIXEL * width:
-            points = _thinned(points)
+            points = _decimated(points)
         # The last step has no length, so that a lone sample shows as a dot.
         strokes.append("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist()) + "h0")
     return "".join(strokes)
 
 
-def _thinned(points: Array) -> Array:
+def _decimated(points: Array) -> Array:
     """The first, lowest, highest and last point in each column of pixels: no peak is lost."""
     starts = np.flatnonzero(np.diff(np.floor(points[:, 0]), prepend=np.inf))
     ends = np.append(starts[1:], len(points)) - 1

@@ -14,7 +14,7 @@ from yeadon_addon.blender.headless import sheet
 from yeadon_addon.blender.headless.blend_files import new_blend
 from yeadon_addon.blender.ui import overlay
 from yeadon_addon.blender.ui.viewport import painted
-from yeadon_addon.reports.sketching.lettering import letter
+from yeadon_addon.reports.sketching.text_layout import lay_out_text
 from yeadon_addon.reports.sketching.view import shaded
 
 
@@ -30,7 +30,7 @@ def cases() -> Iterator[Case]:
         for surface in sketch.surfaces:
             view.normalized(surface.corners)
             shaded(surface, view)
-        letter(sketch, view, len)
+        lay_out_text(sketch, view, len)
 
     settings.color_by, settings.show_levels, settings.show_centers = "SEGMENT", True, True
     yield Case("Lay out colors, levels and centers for a redraw", Work(redraw))

@@ -19,7 +19,7 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.body.sections import STADIUM_WIDTHS, is_stadium
 from yeadon_addon.character.placement import place
 from yeadon_addon.character.recognition import recognize
-from yeadon_addon.character.sizing import Person, size_up
+from yeadon_addon.character.sizing import Person, size_body
 from yeadon_addon.character.skin import Weights, joined
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.geometry.mesh import TriangleMesh
@@ -45,7 +45,7 @@ def character_of(armature):
 
 def measured(armature, **changes):
     setup = replace(usable_setup(bpy.context, armature)[0], **changes)
-    return measure_character(bpy.context, armature, setup, Person()).sizing.survey.measurements
+    return measure_character(bpy.context, armature, setup, Person()).sizing.scan.measurements
 
 
 def assert_same_values(actual, expected, tolerance):
@@ -118,9 +118,9 @@ def test_animals_are_refused(addon, animal):
 @pytest.mark.parametrize("name", ["male", "female"])
 def test_the_solids_match_the_watertight_mesh(real, name):
     character, _ = real(name)
-    sizing = size_up(character, Person())
-    body = build_body(sizing.survey.measurements)
-    placement = place(sizing.layout, body, sizing.survey.centers)
+    sizing = size_body(character, Person())
+    body = build_body(sizing.scan.measurements)
+    placement = place(sizing.layout, body, sizing.scan.centers)
     bones = character.skeleton.frames[[character.skeleton.index[bone] for bone in placement.bones]]
     frames = (bones @ placement.links_in_bones)[
         placement.subject.solid_links
@@ -134,14 +134,14 @@ def test_the_solids_match_the_watertight_mesh(real, name):
     assert solids.mass == pytest.approx(mesh.mass, rel=0.023)
     assert np.linalg.norm(solids.com - mesh.com) < 0.015
     np.testing.assert_allclose(solids.moments, mesh.moments, rtol=0.08)
-    assert set(sizing.survey.measurements.estimated) == {"Ls1L", "Ls2L", "Ls3L"}
+    assert set(sizing.scan.measurements.estimated) == {"Ls1L", "Ls2L", "Ls3L"}
 
 
 @pytest.mark.parametrize("name", ["mannequin", "cartoon"])
 def test_every_girth_is_found_on_loose_pieces_and_on_a_cartoon(real, name):
-    survey = size_up(real(name)[0], Person()).survey
-    assert all(ring.is_measured for ring in survey.rings)
-    assert not survey.findings
+    scan = size_body(real(name)[0], Person()).scan
+    assert all(ring.is_measured for ring in scan.rings)
+    assert not scan.findings
 
 
 @pytest.mark.parametrize("subject", ["male4", "random"])
@@ -160,13 +160,13 @@ def test_our_own_body_gives_its_measurements_back(scene, male4, subject):
 
 def test_overlapping_and_open_pieces_read_as_one(real):
     character, _ = real("male")
-    skin, whole = character.skin, size_up(character, Person()).survey.measurements
+    skin, whole = character.skin, size_body(character, Person()).scan.measurements
     keep = np.random.default_rng(0).random(len(skin.mesh.triangles))
     pieces = [
         replace(skin, mesh=TriangleMesh(skin.mesh.vertices, skin.mesh.triangles[part, ::turn]))
         for part, turn in ((keep < 0.6, 1), (keep > 0.4, -1))
     ]
-    found = size_up(replace(character, skin=joined(pieces)), Person()).survey.measurements
+    found = size_body(replace(character, skin=joined(pieces)), Person()).scan.measurements
     assert_same_values(found, whole, 1e-9)
 
 
@@ -174,7 +174,7 @@ def test_a_mesh_without_weights_is_divided_by_its_bones(real):
     character, _ = real("male")
     none = Weights(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
     loose = replace(character, skin=replace(character.skin, weights=none))
-    masses = [build_body(size_up(c, Person()).survey.measurements).mass for c in (loose, character)]
+    masses = [build_body(size_body(c, Person()).scan.measurements).mass for c in (loose, character)]
     assert masses[0] == pytest.approx(masses[1], rel=0.03)
 
 
@@ -182,14 +182,14 @@ def test_levels_without_a_mesh_are_estimated_and_marked(real):
     character, _ = real("male")
     vertices, triangles = character.skin.mesh.vertices, character.skin.mesh.triangles
     above = TriangleMesh(vertices, triangles[(vertices[triangles, 2] > 0.45).all(axis=1)])
-    survey = size_up(replace(character, skin=replace(character.skin, mesh=above)), Person()).survey
-    assert {"Lj4p", "Lk8w", "Lj9L"} < set(survey.measurements.estimated)
-    assert "Lj3p" not in survey.measurements.estimated
-    assert "Lj4p" in survey.findings[0].message
-    assert {ring.level for ring in survey.rings if not ring.is_measured} == {
+    scan = size_body(replace(character, skin=replace(character.skin, mesh=above)), Person()).scan
+    assert {"Lj4p", "Lk8w", "Lj9L"} < set(scan.measurements.estimated)
+    assert "Lj3p" not in scan.measurements.estimated
+    assert "Lj4p" in scan.findings[0].message
+    assert {ring.level for ring in scan.rings if not ring.is_measured} == {
         f"L{leg}{level}" for leg in "jk" for level in range(4, 10)
     }
-    assert build_body(survey.measurements).mass == pytest.approx(66, abs=3)
+    assert build_body(scan.measurements).mass == pytest.approx(66, abs=3)
 
 
 def test_arms_down_stay_out_of_the_torso_and_one_leg_out_of_the_other(shared, addon):

@@ -12,7 +12,7 @@ from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
 from yeadon_addon.blender.figure.rig.posing import set_pose
 from yeadon_addon.blender.headless.loading import Request, load_figure
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 
 
 def exported(tmp_path, **options):

@@ -107,7 +107,7 @@ def test_a_selected_solid_shows_its_numbers(rig):
     mass = float(panel.texts[panel.texts.index("Mass") + 1].split()[0])
     integrated = world_mesh(solids_of(rig)["a1"]).mass_properties(1070)
     assert mass == pytest.approx(integrated.mass, rel=5e-3)
-    assert painted().labels[0].position == pytest.approx(integrated.com, abs=1e-4)
+    assert painted().labels[0].points == pytest.approx(integrated.com, abs=1e-4)
 
 
 def test_the_ellipsoid_has_the_posed_bodys_mass_properties(rig):

@@ -10,14 +10,17 @@ from yeadon_addon import BodyOptions, build_body
 from yeadon_addon.blender.headless import sheet
 from yeadon_addon.blender.headless.canvas import text_width
 from yeadon_addon.formats.measurements import write_measurements
-from yeadon_addon.reports.sketching.lettering import TEXT_SIZE, letter
+from yeadon_addon.reports.sketching.text_layout import TEXT_SIZE, lay_out_text
 
 
 def lettered(body):
     panels = sheet.sheet_panels(body)
     for panel, view in zip(panels, sheet.panel_views(panels), strict=True):
         size = TEXT_SIZE * view.scale
-        yield panel, letter(panel.sketch, view, lambda text, size=size: text_width(text) * size)
+        yield (
+            panel,
+            lay_out_text(panel.sketch, view, lambda text, size=size: text_width(text) * size),
+        )
 
 
 @pytest.mark.parametrize(("segments", "scale"), [(11, 0.4), (16, 1.0), (20, 1.4)])

@@ -7,8 +7,8 @@ import pytest
 
 from yeadon_addon.blender.ui import viewport
 from yeadon_addon.reports.labels import Rectangle
-from yeadon_addon.reports.sketching.lettering import letter
 from yeadon_addon.reports.sketching.sketch import Photo, Sketch
+from yeadon_addon.reports.sketching.text_layout import lay_out_text
 from yeadon_addon.reports.sketching.view import View
 
 RED, GREEN, BLUE = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
@@ -85,7 +85,7 @@ def test_crowded_text_never_overlaps_and_the_first_is_kept(count):
         sketch.label(point, f"Label {number}")
     sketch.callout((0, 0, 0), "Chosen", RED, first=True)
     sketch.label((0, 0, 20), "Behind the viewer")
-    texts = letter(sketch, VIEW, lambda text: 6 * len(text)).texts
+    texts = lay_out_text(sketch, VIEW, lambda text: 6 * len(text)).texts
     assert {"Chosen", "Callout 0", "Label 0"} <= {text.text for text in texts}
     assert "Behind the viewer" not in {text.text for text in texts}
     for one, other in combinations([np.add(text.box, (1, 1, -1, -1)) for text in texts], 2):

@@ -6,8 +6,8 @@ import pytest
 from testbed.subjects import subject_from_yaml
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import estimate, estimate_measurements
-from yeadon_addon.body.everyday import EVERYDAY
 from yeadon_addon.body.levels import NAMES, opposite
+from yeadon_addon.body.tailor_measures import TAILOR_MEASURES
 from yeadon_addon.errors import YeadonError
 
 
@@ -135,6 +135,6 @@ def test_nonsense_is_refused(arguments, text):
         estimate_measurements(*arguments)
 
 
-@pytest.mark.parametrize("name", EVERYDAY)
+@pytest.mark.parametrize("name", TAILOR_MEASURES)
 def test_one_everyday_value_is_enough(name):
     assert 1.4 < build_body(estimate_measurements(known={name: 0.85})).stature < 1.9

@@ -7,7 +7,7 @@ from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.geometry.shapes import BoxCollider
 from yeadon_addon.mechanics import kinematics

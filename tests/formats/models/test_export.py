@@ -8,7 +8,7 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.formats.models.export import export_body, output_path
 from yeadon_addon.formats.models.names import file_stem, identifier
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.simulation.options import ExportOptions
 
 BODY = build_body(typical_subject())

@@ -7,7 +7,7 @@ from testbed.animating import tumbling
 from testbed.subjects import random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.subject import subject_of
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.formats.motions.trajectory_export import plan_motion_export
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.rotations import about_axis

@@ -10,7 +10,7 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.formats.models.table import FORMATS
+from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.formats.motions.trajectories import read_trajectory
 from yeadon_addon.formats.motions.trajectory_export import plan_motion_export
 from yeadon_addon.mechanics.motion import Motion

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...mechanics.arrays import Array
-from ...reports.sketching.lettering import TEXT_SIZE, letter
 from ...reports.sketching.sketch import Paint, Sketch
+from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
 from ...reports.sketching.view import View, discs, shaded
 from ..data import compat
 from ..figure.character.meshes import temporary_mesh, triangle_mesh
@@ -60,7 +60,7 @@ class Canvas:
             else:
                 self.fill(discs(points, size) if shape.kind == "DOTS" else points, shape.color)
         size = TEXT_SIZE * view.scale
-        lettering = letter(sketch, view, lambda text: text_width(text) * size)
+        lettering = lay_out_text(sketch, view, lambda text: text_width(text) * size)
         for ends, color in lettering.leaders:
             paler = np.add(color[:3], view.background) / 2
             self.stroke(ends, tuple(paler), _LEADER_WIDTH * view.scale)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...body.body import Body
-from ...body.marks import exploded, solid_ends
+from ...body.level_geometry import exploded, solid_ends
 from ...body.naming import bone_name
 from ...body.pose import POINTED_FEET, Pose
 from ...body.solids import SOLIDS

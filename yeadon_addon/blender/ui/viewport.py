@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ...reports.labels import Rectangle
-from ...reports.sketching.lettering import TEXT_SIZE, letter
 from ...reports.sketching.sketch import Paint, Photo, Sketch, Surface
-from ...reports.sketching.view import View, discs, shaded, whole
+from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
+from ...reports.sketching.view import View, discs, in_front, shaded
 from ..data.units import meters_per_unit
 from .overlay import Painter
 
@@ -65,12 +65,12 @@ def draw_surfaces(sketch: Sketch, view: View) -> None:
 
 def draw_marks(sketch: Sketch, view: View) -> None:
     blf.size(_FONT, TEXT_SIZE * view.scale)
-    lettering = letter(sketch, view, lambda text: blf.dimensions(_FONT, text)[0])
+    lettering = lay_out_text(sketch, view, lambda text: blf.dimensions(_FONT, text)[0])
     to_clip = Matrix.Diagonal((2 / view.size[0], 2 / view.size[1], 1, 1))
     with _projected(Matrix.Translation((-1, -1, 0)) @ to_clip):
         for shape in sketch.shapes:
             points = view.pixels(shape.points)
-            points, size = points[whole(points)], shape.pixels * view.scale
+            points, size = points[in_front(points)], shape.pixels * view.scale
             if shape.kind == "LINES":
                 _stroke(points, shape.color, size, view)
             else:
@@ -120,7 +120,7 @@ def _projected(projection: Matrix) -> Iterator[None]:
 
 def _draw_surface(surface: Surface, view: View, slices_deep: int) -> None:
     points = view.normalized(surface.corners)
-    seen = whole(points)
+    seen = in_front(points)
     if not seen.any():
         return
     points, colors = points[seen], shaded(surface, view)[seen]

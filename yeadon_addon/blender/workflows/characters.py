@@ -125,9 +125,9 @@ def measure_rings(context: Context, armature: Object, reset: bool) -> list[Findi
     """Values that the moves do not affect stay, since the user may have typed them."""
     attached = stored_attachment(armature).setup
     moved = replace(attached, shifts={}) if reset else with_moved_rings(context, armature, attached)
-    old = _measure_again(context, armature, attached).sizing.survey.measurements
+    old = _measure_again(context, armature, attached).sizing.scan.measurements
     measured = _measure_again(context, armature, moved)
-    new = measured.sizing.survey.measurements
+    new = measured.sizing.scan.measurements
     changed = {name: value for name, value in new.values.items() if value != old.values[name]}
     merged = stored_definition(armature).measurements.with_values(changed)
     spreads = {name: spread for name, spread in new.estimated.items() if name in changed}
@@ -136,7 +136,7 @@ def measure_rings(context: Context, armature: Object, reset: bool) -> list[Findi
     attaching.attach(context, armature, measured.with_measurements(merged))
     setups.store_setup(armature, replace(edited, shifts=moved.shifts))
     summary = f"Changed: {', '.join(changed)}." if changed else "No measurement has changed."
-    return [Finding(Severity.NOTE, summary), *measured.sizing.survey.findings]
+    return [Finding(Severity.NOTE, summary), *measured.sizing.scan.findings]
 
 
 def transfer(context: Context, armature: Object) -> Steps[Finding]:
@@ -147,7 +147,7 @@ def _measure_again(context: Context, armature: Object, setup: Setup) -> Measured
     figure = figure_of(armature, context.scene)
     person = Person(figure.body.measurements.sex)
     measured = measure_character(context, armature, setup, person, scale=1.0)
-    if not measured.sizing.survey.rings:
+    if not measured.sizing.scan.rings:
         raise YeadonError(f"{armature.name} has no mesh to measure, so it has no rings.")
     return measured
 

@@ -10,7 +10,7 @@ from bpy.types import Object
 
 from ...body.estimation.constraints import inseam_of
 from ...body.estimation.refinement import KnownValues, given_values, known_values
-from ...body.everyday import EVERYDAY
+from ...body.tailor_measures import TAILOR_MEASURES
 from ...errors import Finding, Severity, YeadonError
 from ...formats.saved.definition import parse_definition
 from ..data import keys
@@ -27,7 +27,7 @@ def knowledge(armature: Object) -> KnownValues:
     return _read(armature)[0]
 
 
-def everyday_value(armature: Object, name: str) -> float:
+def tailor_measure(armature: Object, name: str) -> float:
     """The chest, waist, hips or inseam in meters, whether given or estimated."""
     return _read(armature)[1][name]
 
@@ -66,7 +66,7 @@ def edit(armature: Object, **changes: Any) -> None:
 
 
 def give(armature: Object, name: str, value: float | None) -> None:
-    """Keep an everyday value from now on or, with None, let it be estimated."""
+    """Keep a tailor's measure, in meters, or, with None, let it be estimated."""
     others = {other: v for other, v in knowledge(armature).given.items() if other != name}
     edit(armature, given=others if value is None else others | {name: value})
 
@@ -90,13 +90,13 @@ def _parse(text: str, given_inseam: float | None) -> tuple[KnownValues, dict[str
     body = parse_definition(text).body
     person = body.measurements
     inseam = float(inseam_of(person.as_array()))
-    everyday = {name: person.values.get(twin, inseam) for name, twin in EVERYDAY.items()}
+    tailored = {name: person.values.get(key, inseam) for name, key in TAILOR_MEASURES.items()}
     known = replace(known_values(person, float(body.stature)), sole_depth=body.options.sole_depth)
     # It lapses when anything else, such as a preset, gives the body other legs.
     if isinstance(given_inseam, float) and isclose(given_inseam, inseam, abs_tol=_SAME_LENGTH):
-        everyday["inseam"] = given_inseam
+        tailored["inseam"] = given_inseam
         known = replace(known, given={**known.given, "inseam": given_inseam})
-    return known, everyday
+    return known, tailored
 
 
 @lru_cache(maxsize=16)

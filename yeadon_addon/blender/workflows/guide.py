@@ -9,9 +9,9 @@ from typing import Any
 
 from bpy.types import Context, Object
 
+from ...body.level_geometry import measurement_path
 from ...body.levels import QUANTITIES
-from ...body.marks import measurement_path
-from ...body.stations import ORDER
+from ...body.measuring_order import ORDER
 from ...errors import YeadonError, suggestion
 from ..data import keys
 from ..data.storage import edited_definition

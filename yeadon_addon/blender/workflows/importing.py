@@ -5,7 +5,7 @@ from pathlib import Path
 from bpy.types import Context
 
 from ...errors import Finding, Severity, YeadonError
-from ...formats.models.table import FORMATS
+from ...formats.models.registry import FORMATS
 from ...formats.motions.trajectories import read_trajectory
 from ...formats.text import one_line
 from ...mechanics.motion import Motion

@@ -16,7 +16,7 @@ from ..sections import STADIUM_WIDTHS, TYPICAL_VALUES, averaged_sides, sections
 # Perimeter over width, with room to spare at both ends for rounding.
 _STADIUM_RATIOS = (2.1, 3.12)
 # No value strays by more than this factor from its usual share of the body's size.
-_ODDEST = 2.5
+_MAX_FACTOR = 2.5
 # No solid gets less than this share of its usual height.
 _THINNEST = 0.1
 # Lengths stretch by no more than this share to reach a stature or an inseam.
@@ -40,11 +40,11 @@ def inseam_of(values: Array) -> Array:
     return hips - values[..., _CROTCHES].mean(axis=-1)
 
 
-def make_body(
+def apply_constraints(
     values: Array, free: Mask, stature: Array | float | None = None, inseam: float | None = None
 ) -> None:
     usual = TYPICAL_VALUES * np.median(values / TYPICAL_VALUES, axis=-1, keepdims=True)
-    np.copyto(values, np.clip(values, usual / _ODDEST, usual * _ODDEST), where=free)
+    np.copyto(values, np.clip(values, usual / _MAX_FACTOR, usual * _MAX_FACTOR), where=free)
     _make_stadia(values, free)
     _put_in_order(values, free)
     if inseam is not None:

@@ -9,19 +9,19 @@ import numpy as np
 
 from ...errors import Finding, Severity, YeadonError, suggestion
 from ...mechanics.arrays import Array
-from ..everyday import EVERYDAY
 from ..levels import COLUMNS, NAMES, describe
 from ..measurements import Measurements, Sex
 from ..sections import OPPOSITE_COLUMNS
+from ..tailor_measures import TAILOR_MEASURES
 from ..validation import validate
-from .constraints import inseam_of, make_body, stature_of
+from .constraints import apply_constraints, inseam_of, stature_of
 from .limits import coverage_warnings, girth_errors, size_errors
 from .population import INDEX, SIZE, population
-from .tape_errors import READING_VARIANCE, agreement
+from .tape_errors import READING_VARIANCE, leave_one_out
 
 _DECIMALS = 5
 _HEIGHT_TOLERANCE = 0.01
-_SURPRISING = 4.0  # standard deviations
+_OUTLIER_LIMIT = 4.0  # standard deviations
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ def estimate(
 ) -> Estimate:
     """As `estimate_measurements`, with warnings where the estimate deserves less trust."""
     given = _checked(sex, stature, mass, known or {})
-    meant = {"stature", "mass", *(EVERYDAY[name] for name in known or () if name in EVERYDAY)}
-    expected, spread, surprises = _predict(sex, given, meant)
+    tailored = (variable for name, variable in TAILOR_MEASURES.items() if name in (known or ()))
+    expected, sd, outliers = _predict(sex, given, {"stature", "mass", *tailored})
 
     values = np.array([given.get(name, expected[COLUMNS[name]]) for name in NAMES])
     taken = np.array([name in given for name in NAMES])
@@ -65,10 +65,10 @@ def estimate(
     mirrored = ~taken & taken[OPPOSITE_COLUMNS]
     values[mirrored] = values[OPPOSITE_COLUMNS][mirrored]
     free = ~taken & ~mirrored
-    make_body(values, free, stature, given.get("inseam"))
+    apply_constraints(values, free, stature, given.get("inseam"))
     values[free] = values[free].round(_DECIMALS)
 
-    deviations = (values * spread[: len(NAMES)]).round(_DECIMALS)
+    deviations = (values * sd[: len(NAMES)]).round(_DECIMALS)
     measurements = Measurements(
         dict(zip(NAMES, values, strict=True)),
         mass=mass,
@@ -78,7 +78,7 @@ def estimate(
     _refuse(validate(measurements))
     stature = given.get("stature", float(stature_of(values)))
     mass = given.get("mass", float(expected[INDEX["mass"]]))
-    findings = (*coverage_warnings(sex, stature, mass), *surprises, *_unmet(values, given))
+    findings = (*coverage_warnings(sex, stature, mass), *outliers, *_missed_heights(values, given))
     return Estimate(measurements, stature, mass, findings)
 
 
@@ -96,15 +96,15 @@ def _checked(
     given = {name: value for name, value in known.items() if name in COLUMNS}
     errors = size_errors(stature, mass)
     for name, value in known.items():
-        if name in EVERYDAY:
+        if name in TAILOR_MEASURES:
             errors += girth_errors(name, value) or _conflicts(name, value, given)
         elif name not in COLUMNS:
-            message = f"{name!r} is not a measurement.{suggestion(name, (*NAMES, *EVERYDAY))}"
-            errors.append(Finding(Severity.ERROR, message))
+            hint = suggestion(name, (*NAMES, *TAILOR_MEASURES))
+            errors.append(Finding(Severity.ERROR, f"{name!r} is not a measurement.{hint}"))
     _refuse(errors + validate(Measurements(given), partial=True))
-    everyday = {EVERYDAY[name]: value for name, value in known.items() if name in EVERYDAY}
+    tailored = {TAILOR_MEASURES[name]: v for name, v in known.items() if name in TAILOR_MEASURES}
     size = {"stature": stature, "mass": mass}
-    given = everyday | given | {name: value for name, value in size.items() if value is not None}
+    given = tailored | given | {name: value for name, value in size.items() if value is not None}
     if sex is None and not given:
         raise YeadonError("Nothing is known to estimate from; give a sex, a stature or a mass.")
     return given
@@ -116,37 +116,33 @@ def _refuse(findings: list[Finding]) -> None:
 
 
 def _conflicts(name: str, value: float, given: Mapping[str, float]) -> list[Finding]:
-    twin = EVERYDAY[name]
-    if isclose(given.get(twin, value), value):
+    same = TAILOR_MEASURES[name]
+    if isclose(given.get(same, value), value):
         return []
-    message = f"{name} is {value:g} m, but the same girth, {describe(twin)}, is {given[twin]:g} m."
-    return [Finding(Severity.ERROR, message, twin)]
+    message = f"{name} is {value:g} m, but the same girth, {describe(same)}, is {given[same]:g} m."
+    return [Finding(Severity.ERROR, message, same)]
 
 
 def _predict(
-    sex: Sex | None, given: Mapping[str, float], meant: set[str]
+    sex: Sex | None, given: Mapping[str, float], trusted: set[str]
 ) -> tuple[Array, Array, list[Finding]]:
-    """Every variable's median and relative spread, and warnings of given values that stand out.
+    """Every variable's median and relative standard deviation, and warnings of outliers.
 
-    One that stands out counts for little, as it may be a mistake, unless it is surely `meant`.
+    An outlier counts for little, as it may be a mistake, unless it is `trusted`.
     """
     columns = np.array([INDEX[name] for name in given], dtype=int)
     logs = np.log(np.array(list(given.values())))
-    fit = agreement(sex, columns, logs, np.array([name in meant for name in given]))
-    mean, variance = population(sex).given(columns, logs, READING_VARIANCE[columns] + fit.distrust)
-    standing_out = ~np.isin(columns, SIZE) & (np.abs(fit.residual) > _SURPRISING * fit.spread)
-    surprises = [
-        _surprise(name, value, value / exp(residual))
-        for (name, value), residual, odd in zip(
-            given.items(), fit.residual, standing_out, strict=True
-        )
-        if odd
-    ]
+    fit = leave_one_out(sex, columns, logs, np.array([name in trusted for name in given]))
+    noise = READING_VARIANCE[columns] + fit.outlier_variance
+    mean, variance = population(sex).conditional(columns, logs, noise)
+    is_outlier = ~np.isin(columns, SIZE) & (np.abs(fit.residual) > _OUTLIER_LIMIT * fit.sd)
+    rows = zip(given.items(), fit.residual, is_outlier, strict=True)
+    outliers = [_outlier_warning(name, v, v / exp(r)) for (name, v), r, odd in rows if odd]
     # Each side of a person strays from the fit's symmetric body about as far as a reading does.
-    return np.exp(mean), np.sqrt(variance + READING_VARIANCE), surprises
+    return np.exp(mean), np.sqrt(variance + READING_VARIANCE), outliers
 
 
-def _surprise(name: str, value: float, expected: float) -> Finding:
+def _outlier_warning(name: str, value: float, expected: float) -> Finding:
     return Finding(
         Severity.WARNING,
         f"{describe(name) if name in COLUMNS else name} is {value * 100:.4g} cm, where the rest "
@@ -155,7 +151,7 @@ def _surprise(name: str, value: float, expected: float) -> Finding:
     )
 
 
-def _unmet(values: Array, given: Mapping[str, float]) -> Iterator[Finding]:
+def _missed_heights(values: Array, given: Mapping[str, float]) -> Iterator[Finding]:
     for name, measure in ("stature", stature_of), ("inseam", inseam_of):
         if name in given and abs((reached := measure(values)) - given[name]) > _HEIGHT_TOLERANCE:
             yield Finding(

@@ -32,7 +32,7 @@ class Population:
     factor: Array
     covariance: Array
 
-    def given(self, columns: IntArray, logs: Array, noise: Array) -> tuple[Array, Array]:
+    def conditional(self, columns: IntArray, logs: Array, noise: Array) -> tuple[Array, Array]:
         """Every mean and variance, once `columns` were observed with the variances `noise`."""
         across = self.covariance[columns]
         gain = np.linalg.solve(across[:, columns] + np.diag(noise), across)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from ..everyday import EVERYDAY
 from ..measurements import Measurements, Sex
+from ..tailor_measures import TAILOR_MEASURES
 from .constraints import stature_of
 from .estimate import Estimate, estimate
 
-_GIRTH_NAMES = {twin: name for name, twin in EVERYDAY.items()}
+_GIRTH_NAMES = {level: name for name, level in TAILOR_MEASURES.items()}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class KnownValues:
 
 
 def given_values(person: Measurements) -> dict[str, float]:
-    """The values that are not estimated. Girths go by their everyday names, which are trusted."""
+    """The values that are not estimated. Girths go by their tailor's names, and so are trusted."""
     values = person.values.items()
     return {_GIRTH_NAMES.get(name, name): v for name, v in values if name not in person.estimated}
 

@@ -8,8 +8,7 @@ from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ..levels import NAMES
 from ..measurements import Measurements, Sex
-from ..seeds import seeded
-from .constraints import make_body
+from .constraints import apply_constraints
 from .population import SEXES, SIZE, population
 
 MAX_COUNT = 1_000_000
@@ -24,6 +23,12 @@ def sample_measurements(sex: Sex | None, count: int, seed: int = 0) -> Iterator[
     if not 1 <= count <= MAX_COUNT:
         raise YeadonError(f"The count is {count}; expected 1 to {MAX_COUNT:,}.")
     return _people(SEXES if sex is None else (sex,), count, seeded(seed))
+
+
+def seeded(seed: int) -> np.random.Generator:
+    if seed < 0:
+        raise YeadonError(f"The seed is {seed}; expected a whole number from 0 up.")
+    return np.random.default_rng(seed)
 
 
 def _people(sexes: tuple[Sex, ...], count: int, rng: np.random.Generator) -> Iterator[Measurements]:
@@ -47,5 +52,5 @@ def _batch(sex: Sex, rng: np.random.Generator) -> tuple[Array, Array]:
         people.mean + rng.normal(size=(_BATCH, people.factor.shape[1])) @ people.factor.T
     )
     values, (stature, mass) = drawn[:, : len(NAMES)], drawn[:, SIZE].T
-    make_body(values, np.ones(len(NAMES), dtype=bool), stature)
+    apply_constraints(values, np.ones(len(NAMES), dtype=bool), stature)
     return values.round(4), mass.round(2)

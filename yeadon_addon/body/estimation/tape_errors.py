@@ -37,7 +37,7 @@ _LEVEL_SHIFTS = (
     (0.02, "Lj9p", ""),
 )
 # Any other habit of whoever holds the tape, as a share of the value.
-_HABIT = 0.03
+_OBSERVER_BIAS = 0.03
 # Children and giants are no mistakes: sizes may spread this many times as far as the survey's.
 _SIZE_RANGE = 10.0
 # Nor is it one value's fault if all are in the wrong unit. Mass goes with the cube of such a scale.
@@ -45,51 +45,52 @@ _COMMON_SCALE = np.array([3.0 if name == "mass" else 1.0 for name in VARIABLES])
 
 # Beyond this many standard deviations, a value counts for less the farther off it is.
 _TRUSTED = 3.0
-_SETTLED = 1.01
+_CONVERGED = 1.01
 
 
-def _reading_spread(name: str) -> float:
+def _reading_sd(name: str) -> float:
     if name in _OTHER_READINGS:
         return _OTHER_READINGS[name]
     share, meters = _READING[QUANTITIES[name].kind]
     return min(hypot(share, meters / QUANTITIES[name].typical), _WORST_READING)
 
 
-READING_VARIANCE = np.array([_reading_spread(name) for name in VARIABLES]) ** 2
+READING_VARIANCE = np.array([_reading_sd(name) for name in VARIABLES]) ** 2
 
 
 @dataclass(frozen=True, eq=False)
-class Agreement:
+class Residuals:
     """Each observed logarithm against what the others predict of it.
 
-    `distrust` is the variance added to each, so that a mistake misleads no prediction.
+    `outlier_variance` is the variance added to each, so that a mistake misleads no prediction.
     """
 
     residual: Array
-    spread: Array
-    distrust: Array
+    sd: Array
+    outlier_variance: Array
 
 
-def agreement(
+def leave_one_out(
     sex: Sex | None, columns: IntArray, logs: Array, trusted: Array | bool = False
-) -> Agreement:
+) -> Residuals:
     """Of `logs`, observed at `columns` of `VARIABLES`. The `trusted` are never doubted."""
     deviation = logs - population(sex).mean[columns]
     precision = np.linalg.inv(_taped_covariance(sex)[np.ix_(columns, columns)])
-    distrust = np.zeros(len(columns))
+    outlier_variance = np.zeros(len(columns))
     for _ in range(4 * len(columns)):
         variance = 1 / precision.diagonal()
         excess = np.where(trusted, 0.0, (precision @ deviation) ** 2 * variance / _TRUSTED**2)
         worst = excess.argmax()
-        if excess[worst] < _SETTLED:
+        if excess[worst] < _CONVERGED:
             break
         added = variance[worst] * (excess[worst] - 1)
-        distrust[worst] += added
+        outlier_variance[worst] += added
         precision -= np.outer(precision[worst], precision[worst]) / (
             1 / added + 1 / variance[worst]
         )
     variance = 1 / precision.diagonal()
-    return Agreement(precision @ deviation * variance, np.sqrt(variance - distrust), distrust)
+    sd = np.sqrt(variance - outlier_variance)
+    return Residuals(precision @ deviation * variance, sd, outlier_variance)
 
 
 @cache
@@ -102,7 +103,8 @@ def _taped_covariance(sex: Sex | None) -> Array:
         shift = meters * (_per_meter(growing) - _per_meter(shrinking))
         covariance += np.outer(shift, shift)
     for name in NAMES:
-        covariance[COLUMNS[name], sorted({COLUMNS[name], COLUMNS[opposite(name)]})] += _HABIT**2
+        both_sides = sorted({COLUMNS[name], COLUMNS[opposite(name)]})
+        covariance[COLUMNS[name], both_sides] += _OBSERVER_BIAS**2
     return covariance
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from ...body.estimation import SEXES, Estimate
 from ...body.estimation.constraints import stature_of
 from ...body.estimation.refinement import KnownValues, known_values
-from ...body.everyday import EVERYDAY, EVERYDAY_INSTRUCTIONS
 from ...body.levels import NAMES, QUANTITIES
 from ...body.measurements import Measurements
+from ...body.tailor_measures import TAILOR_INSTRUCTIONS, TAILOR_MEASURES
 from ...body.validation import TYPICAL_STATURE
 from ...errors import Finding, Severity, YeadonError, has_errors
 from ...formats.measurements import (
@@ -29,8 +29,8 @@ _REFINING = "Values marked as estimated are estimated anew; to keep one, delete 
 _TYPICAL_INSEAM = 0.8
 # The further lengths that a file of known values may hold; typical values help to infer its unit.
 _EXTRA_LENGTHS = {"stature": TYPICAL_STATURE, "height": TYPICAL_STATURE} | {
-    name: QUANTITIES[twin].typical if twin in QUANTITIES else _TYPICAL_INSEAM
-    for name, twin in EVERYDAY.items()
+    name: QUANTITIES[level].typical if level in QUANTITIES else _TYPICAL_INSEAM
+    for name, level in TAILOR_MEASURES.items()
 }
 
 
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sex", type=str.lower, choices=SEXES, help="default: either")
     parser.add_argument("--stature", type=meters, metavar="M", help="standing height, barefoot")
     parser.add_argument("--mass", type=kilograms, metavar="KG", help="weighed mass")
-    for name, how in EVERYDAY_INSTRUCTIONS.items():
+    for name, how in TAILOR_INSTRUCTIONS.items():
         parser.add_argument(f"--{name}", type=meters, metavar="M", help=how.lower())
     parser.add_argument(
         "--known",
@@ -98,12 +98,12 @@ def _estimate(reading: Reading, options: argparse.Namespace) -> Estimate:
         known = known_values(person, stature or float(stature_of(person.as_array())))
         findings.append(Finding(Severity.NOTE, _REFINING))
     given = {**known.given, **extras}
-    for name, twin in EVERYDAY.items():
+    for name, level in TAILOR_MEASURES.items():
         if (girth := getattr(options, name)) is not None:
-            given.pop(twin, None)
+            given.pop(level, None)
             given[name] = girth
         elif name in extras and name in known.given:  # the file has it twice: both must agree
-            given[twin] = known.given[name]
+            given[level] = known.given[name]
     typed = {k: v for k in ("sex", "stature", "mass") if (v := getattr(options, k)) is not None}
     result = replace(known, given=given, **typed).estimate(person.name)
     return replace(result, findings=(*findings, *result.findings))

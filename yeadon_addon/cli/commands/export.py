@@ -9,7 +9,7 @@ from ...body.pose import Pose
 from ...errors import Finding, YeadonError
 from ...formats.models.export import Export, export_body, output_path, path_in
 from ...formats.models.names import file_stem
-from ...formats.models.table import EXTENSIONS, FORMATS, extension_format, find_format
+from ...formats.models.registry import EXTENSIONS, FORMATS, extension_format, find_format
 from ...formats.sources import load_pose
 from ...simulation.options import CHOICES, ExportOptions
 from ..body_arguments import (

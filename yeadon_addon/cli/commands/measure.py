@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
     from ...blender.headless.loading import measure_file
 
     measured = measure_file(request)
-    measurements = measured.sizing.survey.measurements
+    measurements = measured.sizing.scan.measurements
     body = build_body(measurements)
     show_findings([*measured.findings, *body.findings])
     write_measurements(measurements, options.output)

@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ...body.error_model import ErrorModel
-from ...body.uncertainty import DEFAULT_SAMPLES
+from ...body.uncertainty import DEFAULT_SAMPLES, ErrorModel
 from ...errors import YeadonError
 from ...formats.output import write_file
 from ...reports.body_report import body_report

@@ -15,7 +15,7 @@ from ...simulation.description import Description, describe
 from ...simulation.options import ExportOptions
 from ..output import write_files
 from .names import Target, file_stem
-from .table import Format, find_format
+from .registry import Format, find_format
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,16 @@
 """Binary glTF with the draft KHR_physics_rigid_bodies. The nodes stand in the initial pose."""
 
+import json
+import struct
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...body.colors import SOLE_COLOR, Color, linear_color
+from ...geometry.mesh import TriangleMesh
 from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.rotations import to_quaternion
@@ -13,15 +19,65 @@ from ...simulation.conventions import Axes, Conventions
 from ...simulation.description import Description
 from ...simulation.joints import cone_angle, joint_frame
 from ...simulation.links import Link
-from .glb import Glb, Json, append
 from .names import Target
 from .text import Files
 
+Json: TypeAlias = dict[str, Any]
+
+_FLOAT, _UNSIGNED_SHORT = 5126, 5123
+_VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
+_FILE_HEADER, _CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
 # A joint limits turns about three perpendicular axes, which cannot hold a shoulder's range.
 CONVENTIONS = Conventions(Axes.LEFT_UP_FORWARD, ball_shoulders=True, hinge_shoulders=False)
 
 _PHYSICS, _SHAPES = "KHR_physics_rigid_bodies", "KHR_implicit_shapes"
 _ALL_AXES = [0, 1, 2]
+
+
+class _Glb:
+    """Collects glTF's numbered lists, such as "nodes"."""
+
+    def __init__(self) -> None:
+        self._lists: dict[str, list[Json]] = defaultdict(list)
+        self._buffer = b""
+
+    def add(self, kind: str, item: Json) -> int:
+        return _append(self._lists[kind], item)
+
+    def add_mesh(self, name: str, surface: TriangleMesh, material: int) -> int:
+        points, corners = surface.vertices.astype("<f4"), surface.triangles.astype("<u2").ravel()
+        bounds = {"min": points.min(axis=0).tolist(), "max": points.max(axis=0).tolist()}
+        positions = self._add_array(points, _VERTEX_BUFFER, _FLOAT, {"type": "VEC3", **bounds})
+        indices = self._add_array(corners, _INDEX_BUFFER, _UNSIGNED_SHORT, {"type": "SCALAR"})
+        part = {"attributes": {"POSITION": positions}, "indices": indices, "material": material}
+        return self.add("meshes", {"name": name, "primitives": [part]})
+
+    def to_bytes(self, top: Json) -> bytes:
+        """`top` has the document's other keys."""
+        document = top | self._lists | {"buffers": [{"byteLength": len(self._buffer)}]}
+        text = _padded(json.dumps(document, separators=(",", ":")).encode(), b" ")
+        chunks = b"".join(
+            _CHUNK_HEADER.pack(len(data), kind) + data
+            for kind, data in ((b"JSON", text), (b"BIN", self._buffer))
+        )
+        return _FILE_HEADER.pack(b"glTF", 2, _FILE_HEADER.size + len(chunks)) + chunks
+
+    def _add_array(self, array: NDArray[Any], target: int, component: int, layout: Json) -> int:
+        place = {"buffer": 0, "byteOffset": len(self._buffer), "byteLength": array.nbytes}
+        view = self.add("bufferViews", place | {"target": target})
+        self._buffer += _padded(array.tobytes(), b"\0")
+        accessor = {"bufferView": view, "componentType": component, "count": len(array)}
+        return self.add("accessors", accessor | layout)
+
+
+def _append(items: list[Json], item: Json) -> int:
+    """The index by which glTF refers to `item`."""
+    items.append(item)
+    return len(items) - 1
+
+
+def _padded(data: bytes, filler: bytes) -> bytes:
+    return data + filler * (-len(data) % 4)
 
 
 def write(description: Description, target: Target) -> Files:
@@ -32,7 +88,7 @@ def write(description: Description, target: Target) -> Files:
 class _Scene:
     def __init__(self, description: Description) -> None:
         self._description = description
-        self._glb = Glb()
+        self._glb = _Glb()
         self._nodes: dict[str, Json] = {}
         self._shapes: list[Json] = []
         self._joints: list[Json] = []
@@ -80,7 +136,7 @@ class _Scene:
         contacts: Json = {"collisionSystems": [link.name]}
         pairs = [pair for pair in self._description.exclusions if link.name in pair]
         contacts["notCollideWithSystems"] = [a if b == link.name else b for a, b in pairs]
-        filter_index = append(self._filters, contacts)
+        filter_index = _append(self._filters, contacts)
         material = self._add_material(link.name, link.color)
         meshes = {m.name: self._glb.add_mesh(m.name, m.surface, material) for m in link.meshes}
         for sole in link.soles:
@@ -107,7 +163,7 @@ class _Scene:
             case CapsuleCollider():
                 radii = {"radiusTop": shape.radius, "radiusBottom": shape.radius}
                 form = {"type": "capsule", "capsule": {"height": 2 * shape.half_length, **radii}}
-        return {"shape": append(self._shapes, form)}
+        return {"shape": _append(self._shapes, form)}
 
     def _add_joint(self, link: Link) -> None:
         axes, name = _constraint_axes(link.joint), link.joint.name
@@ -118,7 +174,7 @@ class _Scene:
             "limits": [centered, *_angular_limits(link, axes)],
             "drives": [damper | {"axis": _axis_index(axes, axis)} for axis in link.joint.axes],
         }
-        joint = {"connectedNode": in_child, "joint": append(self._joints, settings)}
+        joint = {"connectedNode": in_child, "joint": _append(self._joints, settings)}
         node = _node(name, link.offset, axes) | _physics(joint=joint)
         if not link.is_ball:  # what gives a table of named angles its meaning
             hinges = [{"name": h.name, "axis": (h.axis @ axes).tolist()} for h in link.joint.hinges]

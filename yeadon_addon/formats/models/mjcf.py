@@ -171,7 +171,8 @@ def _add_sensors(sensors: Element, description: Description) -> None:
 def _scene(description: Description, target: Target) -> Element:
     scene = Element("mujoco", model=f"{target.model}_scene")
     add(scene, "include", file=target.file)
-    hips, size = description.root_frame.translation, 1.5 * _height(description)
+    joints = description.articulation.link_frames(description.standing).translation
+    hips, size = description.root_frame.translation, 1.5 * float(np.ptp(joints[:, 2]))
     add(scene, "statistic", center=hips, extent=size)
     visual = add(scene, "visual")
     add(visual, "headlight", ambient=(0.35,) * 3, diffuse=(0.45,) * 3, specular=(0,) * 3)
@@ -187,9 +188,3 @@ def _scene(description: Description, target: Target) -> Element:
     add(world, "light", name="lamp", pos=hips + lamp, dir=-lamp, diffuse=(0.45,) * 3, exponent=1)
     add(world, "geom", name="floor", type="plane", size=(0, 0, 0.05), material="floor")
     return scene
-
-
-def _height(description: Description) -> float:
-    """Between the highest joint and the lowest, standing."""
-    joints = description.articulation.link_frames(description.standing).translation
-    return float(np.ptp(joints[:, 2]))

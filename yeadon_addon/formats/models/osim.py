@@ -21,7 +21,7 @@ from .text import Files, add, add_values, document, mesh_files, obj_text
 CONVENTIONS = Conventions(Axes.FORWARD_UP_RIGHT, Turn.ANGLES, Turn.ANGLES, colliders=False)
 
 _UNLIMITED = 1000.0  # OpenSim wants a range for every coordinate
-_LIMIT_GIVE = 5.0  # degrees past a limit at which its force reaches the joint's strength
+_LIMIT_TRANSITION = 5.0  # degrees past a limit at which its force reaches the joint's strength
 _LIMIT_LAG = 0.01  # s; without damping, a limb bounces off its limit
 _SLIDES = tuple(map(Hinge, ROOT_POSITION, ((1, 0, 0), (0, 1, 0), (0, 0, 1))))
 
@@ -142,7 +142,7 @@ def _add_forces(forces: Element, link: Link) -> None:
     """A coordinate's range alone does not stop it in a simulation. Limit forces use degrees."""
     for hinge in link.joint.hinges:
         strength = link.torque_limit(hinge.axis)
-        stiffness = strength / _LIMIT_GIVE
+        stiffness = strength / _LIMIT_TRANSITION
         motor = add(forces, "CoordinateActuator", name=f"{hinge.name}_motor")
         add_values(motor, coordinate=hinge.name, optimal_force=strength)
         if not link.is_ball:
@@ -154,5 +154,5 @@ def _add_forces(forces: Element, link: Link) -> None:
                 lower_stiffness=stiffness,
                 upper_stiffness=stiffness,
                 damping=_LIMIT_LAG * stiffness,
-                transition=_LIMIT_GIVE,
+                transition=_LIMIT_TRANSITION,
             )

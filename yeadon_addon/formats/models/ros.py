@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 from ...simulation.description import Description
 from . import urdf
 from .names import Target, identifier
-from .srdf import srdf
 from .text import Files, add, add_values, document, mesh_files
+from .urdf import srdf
 
 CONVENTIONS = urdf.CONVENTIONS
 

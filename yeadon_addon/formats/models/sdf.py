@@ -10,9 +10,8 @@ from ...simulation.description import Description
 from ...simulation.joints import SPEED_LIMIT
 from ...simulation.links import Link
 from .names import Target
-from .srdf import srdf
 from .text import Files, add, add_values, document, mesh_files
-from .urdf import DRAKE_NAMESPACE, roll_pitch_yaw, tensor_entries
+from .urdf import DRAKE_NAMESPACE, roll_pitch_yaw, srdf, tensor_entries
 
 CONVENTIONS = Conventions(dummy_links=True)
 

@@ -17,7 +17,7 @@ from ...mechanics.transform import Transform
 from ...simulation.articulation import ROOT_POSITION, Articulation, articulate
 from ...simulation.continuity import turn_columns
 from ...simulation.options import CHOICES, ExportOptions
-from ..models.table import FORMATS, Format, find_format
+from ..models.registry import FORMATS, Format, find_format
 from ..text import FilePath, quoted
 from .trajectory_export import STORAGE_FORMAT
 from .trajectory_tables import TrajectoryTable, read_trajectory_table

@@ -107,7 +107,7 @@ class Chain:
         _require_even_limbs(body, origins)
         self._joints = np.array([origins[row.at] for row in _TABLE.values()])
         sole_ends = [
-            origins[sole.segment].real - sole.center[2] + side * sole.half_size[2]
+            origins[sole.name].real - sole.center[2] + side * sole.half_size[2]
             for sole in subject.soles
             for side in (-1, 1)
         ]

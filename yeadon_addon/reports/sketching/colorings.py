@@ -7,8 +7,8 @@ import numpy as np
 
 from ...body.body import Body
 from ...body.colors import PALETTE, palette_color, segment_color
+from ...body.level_geometry import solids_shaped_by
 from ...body.levels import QUANTITIES
-from ...body.marks import solids_shaped_by
 from ...body.naming import bone_name
 from ...body.solids import SOLIDS
 from ...errors import Finding, Severity

@@ -24,13 +24,7 @@ class Shape(NamedTuple):
 
 
 class Label(NamedTuple):
-    position: Array
-    text: str
-    color: Paint
-
-
-class Callout(NamedTuple):
-    points: Array
+    points: Array  # what the text refers to: (3) for a label, (n, 3) for a callout
     text: str
     color: Paint
 
@@ -53,7 +47,7 @@ class Sketch:
     veil: float = 0.0  # how much of the scene is hidden, from 0 to 1
     photos: list[Photo] = field(default_factory=list)
     surfaces: list[Surface] = field(default_factory=list)
-    callouts: list[Callout] = field(default_factory=list)
+    callouts: list[Label] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     legend: list[tuple[str, Paint | None]] = field(default_factory=list)  # None makes a heading
@@ -99,7 +93,7 @@ class Sketch:
         In a crowd the later ones give way, so one that matters most can go `first`.
         """
         place = 0 if first else len(self.callouts)
-        self.callouts.insert(place, Callout(np.reshape(points, (-1, 3)), text, color))
+        self.callouts.insert(place, Label(np.reshape(points, (-1, 3)), text, color))
 
     def surface(self, corners: Array, colors: ArrayLike, opacity: float = 1.0) -> None:
         """Shaded triangles (n, 3, 3) that hide one another, in one color or one each (n, 3)."""

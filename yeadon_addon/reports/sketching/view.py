@@ -55,6 +55,6 @@ def discs(centers: Array, diameter: float) -> Array:
     return (centers.reshape(-1, 1, 1, 2) + _DISC * diameter).reshape(-1, 3, 2)
 
 
-def whole(primitives: Array) -> Array:
+def in_front(primitives: Array) -> Array:
     """Which of the projected primitives (n, corners, axes) lie in front of the viewer."""
     return np.isfinite(primitives).all(axis=(1, 2))

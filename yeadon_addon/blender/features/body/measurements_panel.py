@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.types import Context, Object, UILayout
 
 from ....body.levels import KIND_NAMES, PARTS, QUANTITIES, Part, Quantity
-from ....body.stations import ORDER, STATION_OF
+from ....body.measuring_order import ORDER, STATION_OF
 from ....errors import Finding, has_errors
 from ...data.selection import active_armature
 from ...ui.lazy import LazyModule

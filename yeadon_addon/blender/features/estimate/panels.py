@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, Menu, UILayout
 
-from ....body.everyday import EVERYDAY
+from ....body.tailor_measures import TAILOR_MEASURES
 from ...data import keys
 from ...data.selection import active_armature, is_generated
 from ...ui.lazy import LazyModule
@@ -135,7 +135,7 @@ class YEADON_PT_girths(FigurePanel):
         armature, column = active_armature(context), self.layout.column(align=True)
         column.enabled = not armature.get(keys.DRAFT)
         sliders = sliders_of(armature)
-        for name in EVERYDAY:
+        for name in TAILOR_MEASURES:
             kept = getattr(sliders, f"keep_{name}")
             row = column.row(align=True)
             row.prop(sliders, name, text=name.title() + ("" if kept else " ≈"))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Object, PropertyGroup
 
-from ....body.everyday import EVERYDAY_INSTRUCTIONS
+from ....body.tailor_measures import TAILOR_INSTRUCTIONS
 from ...data import keys
 from ...data.units import as_typed
 from ...ui.fields import SEX_ITEMS, bound, length_field
@@ -20,15 +20,15 @@ else:
 def _everyday(name: str) -> Any:
     return length_field(
         name.title(),
-        f"{EVERYDAY_INSTRUCTIONS[name]}. Once set, it is kept exactly",
-        lambda rig: estimating.everyday_value(rig, name),
+        f"{TAILOR_INSTRUCTIONS[name]}. Once set, it is kept exactly",
+        lambda rig: estimating.tailor_measure(rig, name),
         lambda rig, value: estimating.give(rig, name, value),
     )
 
 
 def _keep(name: str) -> Any:
     def write(rig: Object, keep: bool) -> None:
-        estimating.give(rig, name, estimating.everyday_value(rig, name) if keep else None)
+        estimating.give(rig, name, estimating.tailor_measure(rig, name) if keep else None)
 
     return BoolProperty(
         name=f"Keep {name.title()}",
@@ -67,8 +67,8 @@ class YeadonEstimate(PropertyGroup):
     )
 
 
-YeadonEstimate.__annotations__.update({name: _everyday(name) for name in EVERYDAY_INSTRUCTIONS})
-YeadonEstimate.__annotations__.update({f"keep_{n}": _keep(n) for n in EVERYDAY_INSTRUCTIONS})
+YeadonEstimate.__annotations__.update({name: _everyday(name) for name in TAILOR_INSTRUCTIONS})
+YeadonEstimate.__annotations__.update({f"keep_{n}": _keep(n) for n in TAILOR_INSTRUCTIONS})
 
 
 def sliders_of(armature: Any) -> Any:

@@ -7,7 +7,7 @@ from bpy.types import Context, Object
 
 from ....errors import Finding, Severity
 from ....formats.models.export import output_path, path_in
-from ....formats.models.table import EXTENSIONS, FORMATS, extension_format
+from ....formats.models.registry import EXTENSIONS, FORMATS, extension_format
 from ....simulation.options import ExportOptions
 from ....steps import finish
 from ...animation.timeline import animated_frames

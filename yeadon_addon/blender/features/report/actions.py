@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bpy.types import Object, Scene
 
-from ....body.error_model import ErrorModel
+from ....body.uncertainty import ErrorModel
 from ....errors import Finding, Severity, YeadonError
 from ....formats.output import write_file
 from ....reports.body_report import body_report

@@ -7,8 +7,7 @@ from time import monotonic
 import bpy
 
 from ....body.body import Body
-from ....body.error_model import ErrorModel
-from ....body.uncertainty import Influence, Uncertainty, influences, uncertainty
+from ....body.uncertainty import ErrorModel, Influence, Uncertainty, influences, uncertainty
 
 REST_SECONDS = 0.4
 

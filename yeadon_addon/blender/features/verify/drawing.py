@@ -3,8 +3,8 @@
 from bpy.types import Context, Object, UILayout
 
 from ....body.checks import MassComparison
+from ....body.level_geometry import measurements_shaping
 from ....body.levels import QUANTITIES
-from ....body.marks import measurements_shaping
 from ....body.naming import bone_name
 from ....body.solids import SOLIDS, solid_heights
 from ....errors import Finding, Severity, YeadonError

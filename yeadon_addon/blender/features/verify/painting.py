@@ -7,16 +7,18 @@ import numpy as np
 from bpy.types import Context
 
 from ....body.colors import palette_color
+from ....body.level_geometry import exploded, solid_ends
 from ....body.levels import QUANTITIES
-from ....body.marks import exploded, solid_ends
 from ....body.solids import SOLIDS
 from ....errors import YeadonError
 from ....mechanics.transform import Transform
 from ....reports.sketching import colorings
-from ....reports.sketching import inertia as inertia_painting
 from ....reports.sketching.bodies import (
     placed_segments,
+    sketch_axes,
+    sketch_ellipsoids,
     sketch_levels,
+    sketch_mass_centers,
     sketch_measurement,
     sketch_solids,
 )
@@ -135,9 +137,9 @@ def _paint_inertia(sketch: Sketch, settings: Any, figure: Figure, frames: Transf
     segments, whole = placed_segments(figure.body, frames), figure.mass_properties()
     bodies = whole[None] if settings.inertia_of == "BODY" else segments
     if settings.show_ellipsoid:
-        inertia_painting.paint_ellipsoids(sketch, bodies)
+        sketch_ellipsoids(sketch, bodies)
     if settings.show_axes:
-        inertia_painting.paint_axes(sketch, bodies)
+        sketch_axes(sketch, bodies)
     if settings.show_centers:
         props = figure.link_frames().apply(figure.tree.inertias.com)[len(figure.bones) :]
-        inertia_painting.paint_centers(sketch, np.vstack([segments.com, props]), whole)
+        sketch_mass_centers(sketch, np.vstack([segments.com, props]), whole)

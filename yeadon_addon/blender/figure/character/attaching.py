@@ -9,7 +9,7 @@ from bpy.types import Context, Object
 from ....body.measurements import Measurements
 from ....body.meshes import check_resolution
 from ....character.placement import length_findings
-from ....character.sizing import Person, Sizing, scale_to_meters, size_up
+from ....character.sizing import Person, Sizing, scale_to_meters, size_body
 from ....errors import Finding, YeadonError
 from ....formats.saved.attachment import Attachment, Setup, attachment_text
 from ....formats.saved.definition import Definition
@@ -47,8 +47,8 @@ class Measured:
     findings: list[Finding]
 
     def with_measurements(self, measurements: Measurements) -> "Measured":
-        survey = replace(self.sizing.survey, measurements=measurements)
-        return replace(self, sizing=replace(self.sizing, survey=survey))
+        scan = replace(self.sizing.scan, measurements=measurements)
+        return replace(self, sizing=replace(self.sizing, scan=scan))
 
 
 def measure_character(
@@ -60,20 +60,20 @@ def measure_character(
     known_levels = is_generated(armature)
     if known_levels:
         person = replace(person, body=storage.stored_definition(armature).body.measurements)
-    sizing = size_up(character.scaled(factor), person, setup.shifts, known_levels=known_levels)
-    measured = Measured(setup, factor, sizing, [*findings, *notes, *sizing.survey.findings])
+    sizing = size_body(character.scaled(factor), person, setup.shifts, known_levels=known_levels)
+    measured = Measured(setup, factor, sizing, [*findings, *notes, *sizing.scan.findings])
     name = person.body.name if person.body else armature.name
-    return measured.with_measurements(replace(sizing.survey.measurements, name=name))
+    return measured.with_measurements(replace(sizing.scan.measurements, name=name))
 
 
 def attach(context: Context, armature: Object, measured: Measured) -> list[Finding]:
     """Replaces any body that the character has. Raises and changes nothing if it cannot."""
     check_attachable(armature)
-    layout, survey = measured.sizing.layout, measured.sizing.survey
-    definition = Definition(survey.measurements)
+    layout, scan = measured.sizing.layout, measured.sizing.scan
+    definition = Definition(scan.measurements)
     if has_body(armature):
-        definition = replace(storage.stored_definition(armature), measurements=survey.measurements)
-    options = replace(definition.options, sole_depth=survey.sole_depth)
+        definition = replace(storage.stored_definition(armature), measurements=scan.measurements)
+    options = replace(definition.options, sole_depth=scan.sole_depth)
     definition = replace(definition, options=options)
     warnings = length_findings(layout, definition.body)
 
@@ -82,10 +82,10 @@ def attach(context: Context, armature: Object, measured: Measured) -> list[Findi
         store_setup(armature, measured.setup)
         _tag_bones(armature, {n for names in measured.setup.mapping.bones.values() for n in names})
         armature[keys.ATTACHMENT] = attachment_text(
-            Attachment(measured.setup, layout.size, survey.centers, measured.sizing.hand_rolls)
+            Attachment(measured.setup, layout.size, scan.centers, measured.sizing.hand_rolls)
         )
         update(context, armature, definition)
-        if not survey.rings:
+        if not scan.rings:
             remove_followers(armature, keys.RING)
         elif tagged_children(armature, keys.RING):
             shape_rings(context, armature, measured.sizing)

@@ -33,7 +33,7 @@ def shape_rings(context: Context, armature: Object, sizing: Sizing) -> None:
     unit, layout = bone_unit(armature, context.scene), sizing.layout
     placement = placement_of(armature, context.scene, stored_definition(armature).body)
     existing = tagged_children(armature, keys.RING)
-    for ring in sizing.survey.rings:
+    for ring in sizing.scan.rings:
         target = existing.get(ring.level) or _new_ring(armature, ring.level)
         center = ring.points.mean(axis=0)
         _shape(target, ring, (ring.points - center) / unit, _THICKNESS * layout.size / unit)

@@ -8,8 +8,8 @@ from bpy.types import Object
 
 from ....body import naming
 from ....body.colors import SOLE_COLOR
-from ....body.stance import Sole
 from ....character.placement import Placement
+from ....geometry.shapes import BoxCollider
 from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
 from ...data import keys
@@ -26,11 +26,11 @@ def shape_soles(armature: Object, placement: Placement, meters_per_unit: float) 
     unused = tagged_children(armature, keys.SOLE)
     body = placement.subject.body
     for sole in placement.subject.soles:
-        index = body.tree.index(sole.segment)
-        target = unused.pop(sole.segment, None)
+        index = body.tree.index(sole.name)
+        target = unused.pop(sole.name, None)
         if target is None:
             name = naming.sole_name(body.segments[index])
-            target = new_follower(armature, name, _new_slab(name), keys.SOLE, sole.segment)
+            target = new_follower(armature, name, _new_slab(name), keys.SOLE, sole.name)
         make_data_own(target)
         _size_slab(target.data, sole, meters_per_unit)
         in_bone = placement.links_in_bones[index] @ Transform.of(_CURVE_AXES, sole.center)
@@ -51,7 +51,7 @@ def _new_slab(name: str) -> Any:
     return curve
 
 
-def _size_slab(curve: Any, sole: Sole, meters_per_unit: float) -> None:
+def _size_slab(curve: Any, sole: BoxCollider, meters_per_unit: float) -> None:
     width, thickness, length = (half / meters_per_unit for half in sole.half_size)
     curve.extrude = thickness
     for point, (across, along) in zip(curve.splines[0].points, _CORNERS, strict=False):

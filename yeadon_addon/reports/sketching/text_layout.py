@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...mechanics.arrays import Array
-from ..labels import Rectangle, first_free, spread
-from .sketch import Callout, Label, Paint, Sketch
+from ..labels import Rectangle, space_apart
+from .sketch import Label, Paint, Sketch
 from .view import View
 
 # In pixels at a scale of 1.
@@ -32,7 +32,7 @@ class Text(NamedTuple):
 
 
 @dataclass
-class Lettering:
+class TextLayout:
     """In pixels. `width_of` measures a text as it will be drawn."""
 
     view: View
@@ -54,34 +54,34 @@ class Lettering:
         self.texts.append(Text(text, color, box, start))
 
 
-def letter(sketch: Sketch, view: View, width_of: Callable[[str], float]) -> Lettering:
+def lay_out_text(sketch: Sketch, view: View, width_of: Callable[[str], float]) -> TextLayout:
     """Where room is short, what was sketched first is kept."""
-    lettering = Lettering(view, width_of)
-    _place_legend(lettering, sketch.legend)
-    _place_callouts(lettering, sketch.callouts)
+    layout = TextLayout(view, width_of)
+    _place_legend(layout, sketch.legend)
+    _place_callouts(layout, sketch.callouts)
     for label in sketch.labels:
-        _place_label(lettering, label)
-    return lettering
+        _place_label(layout, label)
+    return layout
 
 
-def _place_legend(lettering: Lettering, legend: Sequence[tuple[str, Paint | None]]) -> None:
-    room, row = lettering.view.room, lettering.row
+def _place_legend(layout: TextLayout, legend: Sequence[tuple[str, Paint | None]]) -> None:
+    room, row = layout.view.room, layout.row
     left, per_column = room.left, max(int((room.top - room.bottom) / row), 1)
     for start in range(0, len(legend), per_column):
         entries = legend[start : start + per_column]
         right = left + max(
-            lettering.width(text) + row * (color is not None) for text, color in entries
+            layout.width(text) + row * (color is not None) for text, color in entries
         )
         for place, (text, color) in enumerate(reversed(entries)):
             box = Rectangle(left, room.bottom + place * row, right, room.bottom + (place + 1) * row)
-            lettering.write(text, _WHITE, box, indent=row * (color is not None))
+            layout.write(text, _WHITE, box, indent=row * (color is not None))
             if color is not None:
-                lettering.swatches.append((np.add(box[:2], row / 2), color))
+                layout.swatches.append((np.add(box[:2], row / 2), color))
         left = right
 
 
-def _place_callouts(lettering: Lettering, callouts: Sequence[Callout]) -> None:
-    view = lettering.view
+def _place_callouts(layout: TextLayout, callouts: Sequence[Label]) -> None:
+    view = layout.view
     projected = [(callout, view.pixels(callout.points)) for callout in callouts]
     in_sight = view.room._replace(bottom=0, top=view.size[1])
     clipped = [callout._replace(points=at[in_sight.holds(at)]) for callout, at in projected]
@@ -91,60 +91,59 @@ def _place_callouts(lettering: Lettering, callouts: Sequence[Callout]) -> None:
     across = np.concatenate([callout.points[:, 0] for callout in seen])
     # Whole rows, so that rounding errors never send a label to and fro between the columns.
     offsets = np.array([callout.points[:, 0].mean() for callout in seen])
-    offsets = np.round((offsets - (across.min() + across.max()) / 2) / lettering.row)
+    offsets = np.round((offsets - (across.min() + across.max()) / 2) / layout.row)
     gap = _COLUMN_GAP * view.scale
     edges = across.min() - gap, across.max() + gap
-    on_left = np.argsort(np.argsort(offsets, kind="stable")) < _left_count(lettering, seen, *edges)
+    on_left = np.argsort(np.argsort(offsets, kind="stable")) < _left_count(layout, seen, *edges)
     for side, edge in zip((-1, 1), edges, strict=True):
         column = [each for each, left in zip(seen, on_left, strict=True) if left == (side < 0)]
         if column:
-            _place_column(lettering, column, side, edge)
+            _place_column(layout, column, side, edge)
 
 
-def _left_count(lettering: Lettering, callouts: list[Callout], left: float, right: float) -> int:
+def _left_count(layout: TextLayout, callouts: list[Label], left: float, right: float) -> int:
     """Half, unless only one side is wide enough and it has ample height for them all."""
-    room = lettering.view.room
-    widest = max(lettering.width(callout.text) for callout in callouts)
+    room = layout.view.room
+    widest = max(layout.width(callout.text) for callout in callouts)
     fits_left, fits_right = left - widest >= room.left, right + widest <= room.right
-    if fits_left == fits_right or 2 * len(callouts) * lettering.row > room.top - room.bottom:
+    if fits_left == fits_right or 2 * len(callouts) * layout.row > room.top - room.bottom:
         return len(callouts) // 2
     return len(callouts) if fits_left else 0
 
 
-def _place_column(lettering: Lettering, callouts: list[Callout], side: int, edge: float) -> None:
-    room, row = lettering.view.room, lettering.row
-    widest = max(lettering.width(callout.text) for callout in callouts)
+def _place_column(layout: TextLayout, callouts: list[Label], side: int, edge: float) -> None:
+    room, row = layout.view.room, layout.row
+    widest = max(layout.width(callout.text) for callout in callouts)
     edge = min(edge, room.right - widest) if side > 0 else max(edge, room.left + widest)
     left, right = sorted((edge, edge + side * widest))
     strip = Rectangle(left, room.bottom, right, room.top)
-    bottom = max([room.bottom, *(t.box.top for t in lettering.texts if t.box.overlaps(strip))])
+    bottom = max([room.bottom, *(t.box.top for t in layout.texts if t.box.overlaps(strip))])
     callouts = callouts[: max(int((room.top - bottom) / row), 0)]
     ends = [callout.points[(side * callout.points[:, 0]).argmax()] for callout in callouts]
-    heights = spread(np.array([y for _, y in ends]), row, bottom + row / 2, room.top - row / 2)
+    heights = space_apart(np.array([y for _, y in ends]), row, bottom + row / 2, room.top - row / 2)
     for callout, end, y in zip(callouts, ends, heights, strict=True):
-        left, right = sorted((edge, edge + side * lettering.width(callout.text)))
-        lettering.write(
-            callout.text, callout.color, Rectangle(left, y - row / 2, right, y + row / 2)
-        )
-        lettering.leaders.append((np.array([end, (edge, y)]), callout.color))
+        left, right = sorted((edge, edge + side * layout.width(callout.text)))
+        layout.write(callout.text, callout.color, Rectangle(left, y - row / 2, right, y + row / 2))
+        layout.leaders.append((np.array([end, (edge, y)]), callout.color))
 
 
-def _place_label(lettering: Lettering, label: Label) -> None:
-    view, row = lettering.view, lettering.row
-    point = view.pixels(label.position)
+def _place_label(layout: TextLayout, label: Label) -> None:
+    view, row = layout.view, layout.row
+    point = view.pixels(label.points)
     if not Rectangle(0, 0, *view.size).holds(point):
         return
-    (x, y), width, gap = point, lettering.width(label.text), _LABEL_GAP * view.scale
+    (x, y), width, gap = point, layout.width(label.text), _LABEL_GAP * view.scale
     lefts = (x + gap, x - gap - width)[:: 1 if x + gap + width <= view.room.right else -1]
     candidates = [
         Rectangle(left, y + (rows - 0.5) * row, left + width, y + (rows + 0.5) * row)
         for rows in _ROWS_ASIDE
         for left in lefts
     ]
-    box = first_free(candidates, [text.box for text in lettering.texts])
+    taken = [text.box for text in layout.texts]
+    box = next((box for box in candidates if not any(map(box.overlaps, taken))), None)
     if box is None:
         return
-    lettering.write(label.text, label.color, box)
+    layout.write(label.text, label.color, box)
     if not box.bottom < y < box.top:
         corner = np.clip(point, box[:2], box[2:])
-        lettering.leaders.append((np.array([point, corner]), label.color))
+        layout.leaders.append((np.array([point, corner]), label.color))

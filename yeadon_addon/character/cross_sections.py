@@ -22,15 +22,15 @@ _OWNED = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """`strokes` (n, 2, 2) in x and y of a span. It `is_free` if it runs into no other region."""
+    """`lines` (n, 2, 2) in x and y of a span. It `is_isolated` if it runs into no other region."""
 
-    strokes: Array
-    is_free: bool
+    lines: Array
+    is_isolated: bool
 
     @cached_property
     def outline(self) -> Array:
         """Points on the convex hull, counterclockwise."""
-        points = self.strokes.reshape(-1, 2)
+        points = self.lines.reshape(-1, 2)
         return points[(points @ _DIRECTIONS).argmax(axis=0)] if len(points) else np.zeros((1, 2))
 
     @cached_property
@@ -46,29 +46,29 @@ class Section:
         return (self.outline.min(axis=0) + self.outline.max(axis=0)) / 2
 
     @property
-    def is_whole(self) -> bool:
-        covered = np.linalg.norm(self.strokes[:, 0] - self.strokes[:, 1], axis=1).sum()
+    def is_complete(self) -> bool:
+        covered = np.linalg.norm(self.lines[:, 0] - self.lines[:, 1], axis=1).sum()
         return bool(covered > _LEAST_COVER * self.perimeter > 0 and self.extent.min() > 0)
 
     @property
     def has_two_sides(self) -> bool:
         """Whether its midline along y crosses it both near its front and near its back."""
-        starts, ends = np.sort(self.strokes[..., 0], axis=1).T
-        depths = self.strokes[(starts <= self.center[0]) & (self.center[0] <= ends), :, 1]
+        starts, ends = np.sort(self.lines[..., 0], axis=1).T
+        depths = self.lines[(starts <= self.center[0]) & (self.center[0] <= ends), :, 1]
         return bool(len(depths) and np.ptp(depths) > self.extent[1] / 2)
 
-    def pressed_together(self) -> "Section":
+    def without_gaps(self) -> "Section":
         """Without gaps along x, and in one row: spread fingers, held together."""
-        if not len(self.strokes):
+        if not len(self.lines):
             return self
-        strokes = self.strokes[self.strokes[..., 0].min(axis=1).argsort()]
-        starts, ends = strokes[..., 0].min(axis=1), strokes[..., 0].max(axis=1)
+        lines = self.lines[self.lines[..., 0].min(axis=1).argsort()]
+        starts, ends = lines[..., 0].min(axis=1), lines[..., 0].max(axis=1)
         gaps = np.maximum(starts[1:] - np.maximum.accumulate(ends)[:-1], 0.0)
         closed = np.concatenate([[0.0], gaps.cumsum()])
-        strokes[..., 0] -= closed[:, None] - closed[-1] / 2
-        for finger in np.split(strokes, np.flatnonzero(gaps > 1e-6) + 1):
+        lines[..., 0] -= closed[:, None] - closed[-1] / 2
+        for finger in np.split(lines, np.flatnonzero(gaps > 1e-6) + 1):
             finger[..., 1] += self.center[1] - (finger[..., 1].min() + finger[..., 1].max()) / 2
-        return Section(strokes, self.is_free)
+        return Section(lines, self.is_isolated)
 
 
 class Surface:
@@ -90,7 +90,7 @@ class Surface:
         return Section(ends[owned.all(axis=1), :, :2], bool(owned.all()))
 
     def cut(self, normal: Array, offset: float) -> Array:
-        """The ends (n, 2, 4) of the strokes on a plane: x, y, distance and share."""
+        """The ends (n, 2, 4) of the lines on a plane: x, y, distance and share."""
         heights = self._vertices[:, :3] @ normal - offset
         above = (heights > 0)[self._triangles]
         crossed = (above[:, 0] != above[:, 1]) | (above[:, 0] != above[:, 2])

@@ -1,8 +1,8 @@
 """The values that a tailor takes, which people know without Yeadon's levels."""
 
 # The variable of the survey fit that each one is; all but the inseam are among the 95.
-EVERYDAY = {"chest": "Ls3p", "waist": "Ls1p", "hips": "Ls0p", "inseam": "inseam"}
-EVERYDAY_INSTRUCTIONS = {
+TAILOR_MEASURES = {"chest": "Ls3p", "waist": "Ls1p", "hips": "Ls0p", "inseam": "inseam"}
+TAILOR_INSTRUCTIONS = {
     "chest": "Around the chest, level with the nipples",
     "waist": "Around the waist, level with the navel",
     "hips": "Around the hips, over the fullest part of the buttocks",

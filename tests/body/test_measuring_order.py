@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from yeadon_addon.body.levels import NAMES, QUANTITIES
-from yeadon_addon.body.stations import ORDER, STATIONS
+from yeadon_addon.body.measuring_order import ORDER, STATIONS
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "measuring.md"
 
