@@ -1,32 +1,64 @@
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from testbed.subjects import random_subject, subject_from_yaml
+from support.samples import MADE_UP, REAL
+from testbed.subjects import random_subject
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 _EXIT_STATUS = pytest.StashKey[int]()
 
 
+def _shared_or_skip():
+    if not SHARED.is_dir():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(
+            "the public data (docs/data.md) is not in a folder named shared, beside the checkout"
+        )
+    return SHARED
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference values and public data, which is not ours to ship."""
-    if not SHARED.is_dir():
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("the reference data (a folder named shared, beside the checkout) is absent")
-    return SHARED
+    return _shared_or_skip()
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The path of a file in `support.samples`. Making up a character empties Blender's scene."""
+    folder = tmp_path_factory.mktemp("samples")
+
+    @cache
+    def path(name):
+        if name in REAL:
+            return _shared_or_skip() / "data" / REAL[name]
+        MADE_UP[name](folder / name)
+        return folder / name
+
+    return path
+
+
+@pytest.fixture(scope="session")
+def opened(sample, addon):
+    """Opens a sample character, and gives its armature: selected, and with no body yet."""
+    from yeadon_addon.blender.data.selection import select_only
+    from yeadon_addon.blender.headless.character_files import open_character
+
+    def armature_of(name):
+        context, armature = open_character(sample(name))
+        select_only(context, armature)
+        return armature
+
+    return armature_of
 
 
 @pytest.fixture(scope="session")
 def measurement_files(shared):
     return shared / "data" / "measurements"
-
-
-@pytest.fixture(scope="session")
-def male4(measurement_files):
-    return subject_from_yaml(measurement_files / "male4.txt")
 
 
 @pytest.fixture(autouse=True)

@@ -13,12 +13,12 @@ PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 PYTHON_PAGES = "python", "rig", "mechanics", "export", "tutorial-biomechanist", "tutorial-engineer"
 # The files that the manual supposes its reader to have.
 READERS_FILES = {
-    "subject.txt": "measurements/male4.txt",
-    "taped.txt": "measurements/male1.txt",
-    "hero.glb": "characters/makehuman_male_unreal_names.glb",
-    "walk.bvh": "motion/asf_02_01_walk.bvh",
-    "jump.bvh": "motion/asf_02_04_jump.bvh",
-    "flip.bvh": "motion/daz_88_01_backflip.bvh",
+    "subject.txt": "man.txt",
+    "taped.txt": "man.txt",
+    "hero.glb": "a_pose.glb",
+    "walk.bvh": "walk.bvh",
+    "jump.bvh": "jump.bvh",
+    "flip.bvh": "flip.bvh",
 }
 MADE_BY = {
     "rig.blend": ("build", "male", "-o", "rig.blend"),
@@ -32,10 +32,10 @@ def commands_of(page):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if commands_of(p)], ids=lambda page: page.stem)
-def test_the_commands_run(page, cli, shared, tmp_path, monkeypatch):
+def test_the_commands_run(page, cli, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, source in READERS_FILES.items():
-        shutil.copyfile(shared / "data" / source, name)
+        shutil.copyfile(sample(source), name)
     for scenario in blocks(page, "toml")[:1]:
         (tmp_path / "scenario.toml").write_text(scenario, encoding="utf-8")
     for words in commands_of(page):

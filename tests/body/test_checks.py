@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from support.oracle import Oracle
+from support.people import MAN, MISTAKEN
 from testbed.seeded_errors import KINDS, is_found, mistakes
 from testbed.subjects import subject_from_yaml
 from yeadon_addon.body.checks import check_measurements, compare_mass
@@ -9,12 +11,12 @@ from yeadon_addon.body.estimation import estimate_measurements
 from yeadon_addon.body.measurements import Measurements
 from yeadon_addon.errors import Severity
 
-SOUND = "female1_corrected", "male1", "male4"
+SOUND = "female1_corrected", "male1", "male4", "man.txt", "woman.txt"
 
 
 @pytest.fixture(scope="module")
-def subjects(measurement_files):
-    return {n: subject_from_yaml(measurement_files / f"{n}.txt") for n in (*SOUND, "female1")}
+def subject(sample):
+    return lambda name: subject_from_yaml(sample(name))
 
 
 @pytest.fixture(scope="module")
@@ -26,22 +28,29 @@ def names(findings):
     return [finding.measurement for finding in findings]
 
 
-def test_the_real_mistakes_come_first(subjects):
-    found = names(check_measurements(subjects["female1"]))
+def test_the_real_mistakes_come_first(subject):
+    found = names(check_measurements(subject("female1")))
     assert found[:3] == ["Lb4w", "Lb7w", "Ls2p"]
     assert {name[:3] for name in found} >= {"Ls2", "Ls3", "Lb4", "Lb7", "Lj9", "Lk9"}
     assert len(found) <= 8
 
 
+def test_made_up_mistakes_come_first():
+    found = names(check_measurements(MISTAKEN))
+    assert {name[:3] for name in found[:2]} == {"Lb4", "Lk8"}
+    assert {name[:3] for name in found} == {"Lb4", "Lk8", "Ls2"}
+
+
 @pytest.mark.parametrize("name", SOUND)
-def test_sound_subjects_get_few_findings(subjects, name):
-    assert len(check_measurements(subjects[name])) <= 5
+def test_sound_subjects_get_few_findings(subject, name):
+    assert len(check_measurements(subject(name))) <= 5
 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("name", SOUND)
-def test_seeded_mistakes_are_among_the_top_three(subjects, name, kind):
-    results = [is_found(subjects[name], mistake) for mistake in mistakes(subjects[name], kind)]
+def test_seeded_mistakes_are_among_the_top_three(subject, name, kind):
+    sound = subject(name)
+    results = [is_found(sound, mistake) for mistake in mistakes(sound, kind)]
     assert sum(results) >= 0.95 * len(results)
 
 
@@ -84,8 +93,11 @@ def test_a_wrong_unit_is_one_finding(man):
     assert "centimeters declared as meters" in finding.message
 
 
-def test_mass_beside_the_papers(subjects, man):
-    comparison = compare_mass(subjects["male4"])
-    assert comparison.error == pytest.approx(84.58 / 78.745 - 1, abs=1e-4)
+@pytest.mark.parametrize(
+    ("name", "model"), [("male4", 84.58), ("man.txt", Oracle(MAN.values).unscaled_mass)]
+)
+def test_mass_beside_the_papers(subject, man, name, model):
+    comparison = compare_mass(subject(name))
+    assert comparison.error == pytest.approx(model / subject(name).mass - 1, abs=1e-4)
     assert "2.3%" in str(comparison)
     assert names(check_measurements(replace(man, mass=176))) == ["totalmass"]

@@ -52,7 +52,7 @@ def test_whole_body_in_every_pose(reference, measurement_files, segments):
         assert_same_properties(whole, SimpleNamespace(**expected), TOLERANCE)
 
 
-def test_a_weighed_subject_stands_at_his_stature(male4):
-    body = build_body(male4)
+def test_a_weighed_subject_stands_at_his_stature(measurement_files):
+    body = build_body(subject_from_yaml(measurement_files / "male4.txt"))
     assert body.stature == pytest.approx(1.758, abs=0.001)
     assert body.unscaled_mass == pytest.approx(84.58, abs=0.005)

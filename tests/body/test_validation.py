@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from support.people import MISTAKEN
 from testbed.subjects import subject_from_yaml, typical_subject
 from yeadon_addon import Measurements, Severity, YeadonError, build_body
 from yeadon_addon.body.levels import NAMES
@@ -59,6 +60,12 @@ def test_real_mistakes_are_named_on_their_own_side(measurement_files):
     assert [f.measurement for f in findings if "mistake" in f.message] == ["Lb4w", "Lb7w"]
 
 
-@pytest.mark.parametrize("name", ["male1", "male4", "female1_corrected"])
-def test_sound_subjects_raise_nothing(measurement_files, name):
-    assert not build_body(subject_from_yaml(measurement_files / f"{name}.txt")).findings
+def test_made_up_mistakes_are_named_on_their_own_side():
+    findings = [f for f in build_body(MISTAKEN).findings if "circle" in f.message]
+    assert [f.measurement[:3] for f in findings] == ["Ls2", "Lb4", "Lk8"]
+    assert [f.measurement for f in findings if "mistake" in f.message] == ["Lb4w", "Lk8p"]
+
+
+@pytest.mark.parametrize("name", ["male1", "male4", "female1_corrected", "man.txt", "woman.txt"])
+def test_sound_subjects_raise_nothing(sample, name):
+    assert not build_body(subject_from_yaml(sample(name))).findings

@@ -56,15 +56,22 @@ def test_names_alone_suffice_where_the_hierarchy_is_flat():
     assert (mapping["forearm_r"], mapping["pelvis"]) == ("J_Bip_R_LowerArm", "pelvis")
 
 
-def test_vrm_names_of_the_specification(shared):
-    names = json.loads((shared / "data/characters/bone_names.json").read_text())
-    required = next(bones for title, bones in names.items() if "required" in title)
+def vrm_names():
     words = {"upper_arm": "UpperArm", "forearm": "LowerArm", "thigh": "UpperLeg"}
     words |= {"shank": "LowerLeg", "hand": "Hand", "foot": "Foot"}
     sides = {"_l": "left", "_r": "right"}
     vrm = {kind + s: side + word for kind, word in words.items() for s, side in sides.items()}
-    vrm |= {"pelvis": "hips", "spine_1": "spine", "head": "head"}
-    assert set(vrm.values()) == set(required)
+    return vrm | {"pelvis": "hips", "spine_1": "spine", "head": "head"}
+
+
+def test_these_vrm_names_are_the_specifications(shared):
+    names = json.loads((shared / "data/characters/bone_names.json").read_text())
+    required = next(bones for title, bones in names.items() if "required" in title)
+    assert set(vrm_names().values()) == set(required)
+
+
+def test_vrm_names():
+    vrm = vrm_names()
     mapping, _ = recognize(humanoid().skeleton(lambda name: vrm.get(name, name)))
     assert mapping == renamed(humanoid_mapping(), lambda name: vrm.get(name, name))
 

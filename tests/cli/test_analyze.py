@@ -6,12 +6,12 @@ import pytest
 from yeadon_addon.blender.headless.blend_files import save_blend
 
 
-@pytest.fixture
-def jump(shared):
-    return shared / "data" / "motion" / "asf_02_04_jump.bvh"
+@pytest.fixture(params=["cmu_jump", "jump.bvh"])
+def jump(request, sample):
+    return sample(request.param)
 
 
-def test_the_table_of_a_real_jump(cli, jump, tmp_path):
+def test_the_table_of_a_jump(cli, jump, tmp_path):
     out = tmp_path / "jump.csv"
     status, printed, _ = cli("analyze", jump, "--mass", 70, "--frames", "60:260", "-o", out)
     assert (status, printed.splitlines()[-1]) == (0, "All 201 frames are physically possible.")
@@ -39,9 +39,10 @@ def test_no_filter_means_plain_second_differences(cli, jump, tmp_path):
     assert table["foot_l_contact"][:8].tolist() == [0] * 6 + [1] * 2
 
 
-def test_the_page_names_problems_and_keeps_a_files_name_as_text(cli, shared, tmp_path):
+@pytest.mark.parametrize("name", ["daz", "flip.bvh"])
+def test_the_page_names_problems_and_keeps_a_files_name_as_text(cli, sample, name, tmp_path):
     flip = tmp_path / "<b>flip & co.bvh"
-    flip.write_bytes((shared / "data" / "motion" / "daz_88_01_backflip.bvh").read_bytes())
+    flip.write_bytes(sample(name).read_bytes())
     status, printed, errors = cli("analyze", flip, "-o", tmp_path / "flip.html")
     page = (tmp_path / "flip.html").read_text(encoding="utf-8")
     assert status == 0
@@ -58,19 +59,18 @@ def test_the_page_names_problems_and_keeps_a_files_name_as_text(cli, shared, tmp
     ("options", "message"),
     [
         (("--frames", "5:7"), "Too few frames"),
-        (("--frames", "9:3"), "not a range within the animation's 1 to 173"),
+        (("--frames", "9:3"), "not a range within the animation's 1 to 104"),
         (("--frames", "0:9999"), "not a range within"),
         (("--frames", "soon"), "not a range such as"),
         (("--cutoff", "-3"), "cut-off is -3"),
         (("--gravity", "-9.81"), "gravity is -9.81"),
         (("--contact", "foot_l"), "LIMB=A:B"),
         (("--contact", "knee=1:5"), "no contact named 'knee'"),
-        (("-o", "run.txt"), "must end in .csv or .html"),
+        (("-o", "walk.txt"), "must end in .csv or .html"),
     ],
 )
-def test_bad_options(cli, shared, tmp_path, options, message):
-    run = shared / "data" / "motion" / "asf_02_03_run.bvh"
-    status, _, errors = cli("analyze", run, "-o", tmp_path / "run.csv", *options)
+def test_bad_options(cli, sample, tmp_path, options, message):
+    status, _, errors = cli("analyze", sample("walk.bvh"), "-o", tmp_path / "walk.csv", *options)
     assert status == 2
     assert message in errors
     assert not list(tmp_path.iterdir())

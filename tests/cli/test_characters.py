@@ -4,7 +4,9 @@ import bpy
 import pytest
 
 from support.blender import properties_from_bones
-from support.characters import character_file, opened
+from support.clips import HIP_HEIGHT
+from support.mannequins import STATURE
+from support.people import MAN
 from testbed.characters import make_armature
 from yeadon_addon.blender.data.units import frame_rate
 from yeadon_addon.blender.figure.kinds import active_figure
@@ -32,16 +34,18 @@ def attach(cli, tmp_path, addon):
     return run
 
 
-def test_measure_writes_a_body(cli, shared, tmp_path):
-    status, out, _ = cli("measure", character_file(shared, "female"), "-o", tmp_path / "body.txt")
+@pytest.mark.parametrize(("name", "stature"), [("female", 1.59), ("t_pose.fbx", STATURE)])
+def test_measure_writes_a_body(cli, sample, name, stature, tmp_path):
+    status, out, _ = cli("measure", sample(name), "-o", tmp_path / "body.txt")
     assert (status, out.startswith("Wrote")) == (0, True)
     body = load_body(tmp_path / "body.txt")
-    assert body.stature == pytest.approx(1.59, abs=0.02)
+    assert body.stature == pytest.approx(stature, abs=0.02)
     assert set(body.measurements.estimated) == {"Ls1L", "Ls2L", "Ls3L"}
 
 
-def test_a_clip_in_other_units_is_scaled_in_its_bones(attach, shared):
-    figure, err = attach(character_file(shared, "daz"), "--stature", 1.8, "--mass", 70)
+@pytest.mark.parametrize("name", ["daz", "flip.bvh"])
+def test_a_clip_in_other_units_is_scaled_in_its_bones(attach, sample, name):
+    figure, err = attach(sample(name), "--stature", 1.8, "--mass", 70)
     assert "not in meters" in err
     assert (figure.body.stature, figure.body.mass) == pytest.approx((1.8, 70.0), abs=1e-3)
     assert figure.armature.matrix_world.to_scale()[:] == (1, 1, 1)
@@ -50,19 +54,20 @@ def test_a_clip_in_other_units_is_scaled_in_its_bones(attach, shared):
     assert 0.8 < properties_from_bones(figure.armature).com[2] < 1.2
 
 
-def test_a_given_scale_and_body(attach, shared, measurement_files):
-    clip, body = character_file(shared, "humanik"), measurement_files / "male4.txt"
-    figure, _ = attach(clip, "--scale", 0.01, "--body", body)
-    assert figure.body.measurements == load_body(body).measurements
-    assert figure.armature["yeadon_total_mass"] == pytest.approx(78.745)
-    assert figure.armature.data.bones["Character1_Hips"].head_local.z == pytest.approx(
-        0.98207, abs=1e-5
-    )
+@pytest.mark.parametrize(
+    ("name", "hips", "height"),
+    [("humanik", "Character1_Hips", 0.98207), ("flip.bvh", "Hips", HIP_HEIGHT)],
+)
+def test_a_given_scale_and_body(attach, sample, name, hips, height):
+    figure, _ = attach(sample(name), "--scale", 0.01, "--body", sample("man.txt"))
+    assert figure.body.measurements == load_body(sample("man.txt")).measurements
+    assert figure.armature["yeadon_total_mass"] == pytest.approx(MAN.mass)
+    assert figure.armature.data.bones[hips].head_local.z == pytest.approx(height, abs=1e-5)
 
 
-def test_a_scaled_mesh_gets_a_scaled_parent(attach, shared):
-    plain = float(attach(character_file(shared, "cartoon"))[0].body.mass)
-    figure, _ = attach(character_file(shared, "cartoon"), "--scale", 1.2)
+def test_a_scaled_mesh_gets_a_scaled_parent(attach, sample):
+    plain = float(attach(sample("tubes.glb"))[0].body.mass)
+    figure, _ = attach(sample("tubes.glb"), "--scale", 1.2)
     assert figure.body.mass == pytest.approx(plain * 1.2**3, rel=0.03)
     assert figure.armature.matrix_world.to_scale()[:] == pytest.approx([1.2] * 3)
 
@@ -86,13 +91,15 @@ def test_a_mapping_file_replaces_recognition(attach, hero_file, tmp_path):
 
 
 @pytest.mark.parametrize(("suffix", "rate"), [(".glb", 60), (".glb", 25), (".fbx", 50)])
-def test_imported_clips_start_at_frame_1_at_their_own_rate(shared, addon, tmp_path, suffix, rate):
-    armature, scene = opened(shared, "opensim"), bpy.context.scene
+def test_imported_clips_start_at_frame_1_at_their_own_rate(opened, tmp_path, suffix, rate):
+    armature, scene = opened("walk.bvh"), bpy.context.scene
     scene.render.fps, path = rate, tmp_path / f"clip{suffix}"
     scene.frame_set(30)
     hand = armature.pose.bones["LeftHand"].head.copy()
-    export = bpy.ops.export_scene.gltf if suffix == ".glb" else bpy.ops.export_scene.fbx
-    export(filepath=str(path))
+    if suffix == ".glb":
+        bpy.ops.export_scene.gltf(filepath=str(path))
+    else:  # by default this exporter drops keys from smooth curves
+        bpy.ops.export_scene.fbx(filepath=str(path), bake_anim_simplify_factor=0)
     context, armature = open_character(path)
     scene = context.scene
     assert (scene.frame_start, scene.frame_end, frame_rate(scene)) == (1, 104, rate)
@@ -101,8 +108,8 @@ def test_imported_clips_start_at_frame_1_at_their_own_rate(shared, addon, tmp_pa
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_clip_as_windows_saves_it(attach, shared, tmp_path, encoding):
-    clean, saved = character_file(shared, "opensim"), tmp_path / "clip.BVH"
+def test_a_clip_as_windows_saves_it(attach, sample, tmp_path, encoding):
+    clean, saved = sample("walk.bvh"), tmp_path / "clip.BVH"
     saved.write_text(clean.read_text(), encoding=encoding, newline="\r\n")
     assert attach(saved)[0].body.mass == attach(clean)[0].body.mass
 

@@ -1,5 +1,7 @@
 import json
 
+from support.people import MAN, MISTAKEN
+
 
 def test_a_clean_body(cli):
     status, output, _ = cli("check", "male")
@@ -16,11 +18,19 @@ def test_real_mistakes(cli, measurement_files):
     assert "14.1 cm" in first["message"]
 
 
-def test_a_file_that_makes_no_body(cli, measurement_files, tmp_path):
-    lines = (measurement_files / "male1.txt").read_text().splitlines()
-    changes = {"La2L: 26.1": "La2L: 261", "Ls7p: 57": "Ls7p: five", "Ls3p: 80.6": "Ls3p: 31.7"}
+def test_made_up_mistakes(cli, sample):
+    status, output, _ = cli("check", sample("mistaken.txt"), "--json")
+    wrist = next(f for f in json.loads(output)["findings"][:3] if f["measurement"] == "Lb4w")
+    assert status == 1
+    assert sample("mistaken.txt").read_text().splitlines()[wrist["line"] - 1].startswith("Lb4w")
+    assert f"{100 * MISTAKEN.values['Lb4w']:.3g} cm" in wrist["message"]
+
+
+def test_a_file_that_makes_no_body(cli, tmp_path):
+    values = MAN.values | {"La2L": 10 * MAN.values["La2L"], "Ls3p": MAN.values["Ls3p"] / 2.54}
+    lines = [f"{name}: {value}" for name, value in (values | {"Ls7p": "five"}).items()]
     path = tmp_path / "broken.txt"
-    path.write_text("\n".join(changes.get(line.strip(), line) for line in lines))
+    path.write_text("\n".join([*lines, "measurementconversionfactor: 1"]))
     status, output, _ = cli("check", path, "--json")
     record = json.loads(output)
     assert status == 1

@@ -18,10 +18,10 @@ def start_of(model, joint):
     return model.key("initial").qpos[model.joint(joint).qposadr[0]]
 
 
-def test_every_option_reaches_the_file(cli, measurement_files, tmp_path):
+def test_every_option_reaches_the_file(cli, sample, tmp_path):
     (tmp_path / "pose.txt").write_text("J1J2flexion: 0.5\n")
     status, out, _ = cli(
-        *("export", measurement_files / "male4.txt", "-o", tmp_path / "human.xml"),
+        *("export", sample("man.txt"), "-o", tmp_path / "human.xml"),
         *("--segments", 11, "--mass", 61, "--asymmetric", "--pose", tmp_path / "pose.txt"),
         *("--joints", "hinge", "--base", "fixed", "--colliders", "primitive"),
     )

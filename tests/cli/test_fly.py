@@ -12,11 +12,6 @@ from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.motion.flight.simulation import animated_launch, simulate
 
 
-@pytest.fixture
-def clips(shared, addon):
-    return shared / "data" / "motion"
-
-
 def columns(path):
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     names = [name for name in rows[0] if name != "verdicts"]
@@ -47,31 +42,36 @@ def motion_of(path):
     ("suffix", "frames"),
     [(".blend", []), (".bvh", ["--frames", "49:81"]), (".glb", ["--frames", "49:81"])],
 )
-def test_the_impossible_backflip_comes_out_true(cli, clips, tmp_path, suffix, frames):
+@pytest.mark.parametrize(
+    ("name", "air"),
+    # The made-up flip gains its spin so abruptly that five-frame differences blur its ends.
+    [("daz", (49, 81)), ("flip.bvh", (50, 80))],
+)
+def test_the_impossible_backflip_comes_out_true(
+    cli, addon, sample, name, air, tmp_path, suffix, frames
+):
     out = tmp_path / f"back flip #1{suffix}"
-    status, told, noted = cli(
-        "fly", clips / "daz_88_01_backflip.bvh", "--fps", 60, *frames, "-o", out
-    )
+    status, told, noted = cli("fly", sample(name), "--fps", 60, *frames, "-o", out)
     assert status == 0
     assert "landing off by 0.0°" in told
     assert "would keep that height" in noted
-    table = assert_analyzes_as_true(cli, out, 49, 81)
+    table = assert_analyzes_as_true(cli, out, *air)
     assert table["frame"][[0, -1]].tolist() == [2, 203]
     assert np.diff(table["time"]) == pytest.approx(1 / 60)
     assert 0.8 < table["com_z"][0] < 1.1
 
 
-def test_the_real_jump_barely_changes_and_follows_from_its_take_off(cli, clips, tmp_path):
-    assert cli("fly", clips / "asf_02_04_jump.bvh", "-o", tmp_path / "jump.bvh")[0] == 0
-    (subject, before), (_, after) = map(
-        motion_of, (clips / "asf_02_04_jump.bvh", tmp_path / "jump.bvh")
-    )
+@pytest.mark.parametrize(
+    ("name", "least", "most"), [("cmu_jump", 0.001, 0.03), ("jump.bvh", 0, 0.002)]
+)
+def test_a_true_jump_barely_changes_and_follows_from_its_take_off(
+    cli, addon, sample, name, least, most, tmp_path
+):
+    assert cli("fly", sample(name), "-o", tmp_path / "jump.bvh")[0] == 0
+    (subject, before), (_, after) = map(motion_of, (sample(name), tmp_path / "jump.bvh"))
     assert (len(after), after.rate) == (len(before), before.rate)
-    assert (
-        0.001
-        < np.linalg.norm(after.links.translation - before.links.translation, axis=-1).max()
-        < 0.03
-    )
+    moved = np.linalg.norm(after.links.translation - before.links.translation, axis=-1).max()
+    assert least < moved < most
     assert degrees_between(after.links.rotation[:, 0], before.links.rotation[:, 0]).max() < 2
     air = before.between(112, 174)
     predicted = simulate(subject, air, animated_launch(subject, air)).motion
@@ -110,17 +110,19 @@ def test_an_example_is_tabled_and_plotted_without_blender(tmp_path):
         (["back_tuck", "--fps", "0"], "frame rate is 0"),
         (["back_tuck", "--body", "male", "--sex", "male"], "not both"),
         (["missing.bvh"], "no file named"),
-        (["asf_02_03_run.bvh", "--frames", "120:121"], "too short"),
-        (["asf_02_03_run.bvh", "--frames", "120:9999"], "not a range"),
+        (["jump.bvh", "--frames", "120:121"], "too short"),
+        (["jump.bvh", "--frames", "120:9999"], "not a range"),
     ],
 )
 def test_what_cannot_be_done_is_told_and_changes_nothing(
-    cli, clips, tmp_path, arguments, complaint
+    cli, addon, sample, tmp_path, arguments, complaint
 ):
     source, *rest = arguments
     out = tmp_path / "out.blend"
     out.write_text("earlier")
-    status, _, error = cli("fly", clips / source if "." in source else source, *rest, "-o", out)
+    status, _, error = cli(
+        "fly", sample(source) if source == "jump.bvh" else source, *rest, "-o", out
+    )
     assert status == 2
     assert complaint in error
     assert out.read_text() == "earlier"

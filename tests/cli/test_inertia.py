@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from support.comparing import assert_near
+from testbed.subjects import random_subject
+from yeadon_addon import write_measurements
 
 
 def test_json_meets_the_reference(cli, shared, measurement_files, tmp_path):
@@ -69,9 +71,11 @@ def test_a_blend_file_where_measurements_are_needed_is_told_how_to_give_them(cli
     assert (status, "Save under Measurements" in errors) == (2, True)
 
 
-def test_own_densities_replace_only_their_part_of_a_set(cli, measurement_files):
+def test_own_densities_replace_only_their_part_of_a_set(cli, tmp_path):
+    unweighed = write_measurements(random_subject(seed=1), tmp_path / "body.txt")
+
     def solid_masses(*options):
-        words = "inertia", measurement_files / "male1.txt", "--densities", "clauser", "--json"
+        words = "inertia", unweighed, "--densities", "clauser", "--json"
         solids = json.loads(cli(*words, *options)[1])["solids"]
         return {name: solid["mass"] for name, solid in solids.items()}
 

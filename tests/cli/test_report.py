@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from support.oracle import Oracle
 from support.pages import parsed, text_of
+from support.people import MAN
 from testbed.subjects import typical_subject
 from yeadon_addon.blender.headless.blend_files import save_blend
 from yeadon_addon.body.body import build_body
@@ -33,17 +35,19 @@ def records(path):
         return list(csv.DictReader(stream))
 
 
-def test_real_mistakes_lead_the_findings_and_mark_the_drawing(report, measurement_files):
-    root = report(str(measurement_files / "female1.txt"))
+@pytest.mark.parametrize("name", ["female1", "mistaken.txt"])
+def test_mistakes_lead_the_findings_and_mark_the_drawing(report, sample, name):
+    root = report(str(sample(name)))
     findings = [text_of(item) for item in root.find(".//ol")]
     assert any("Lb4w" in finding for finding in findings[:2])
     assert len(findings) == len({re.search(r"L\w\d", finding)[0] for finding in findings})
     assert "Lb4!" in [text.text for text in root.iter("text")]
 
 
-def test_the_weighed_mass_stands_beside_the_papers(report, measurement_files):
-    text = text_of(report(str(measurement_files / "male4.txt")))
-    assert all(words in text for words in ("84.58 kg", "+7.4%", "2.3%", "de Leva 1996"))
+def test_the_weighed_mass_stands_beside_the_papers(report, sample):
+    text, model = text_of(report(str(sample("man.txt")))), Oracle(MAN.values).unscaled_mass
+    figures = f"{model:.2f} kg", f"{model / MAN.mass - 1:+.1%}"
+    assert all(words in text for words in (*figures, "2.3%", "de Leva 1996"))
 
 
 def test_the_page_needs_nothing_and_a_name_stays_text(report, tmp_path):

@@ -4,6 +4,7 @@ import mujoco
 import numpy as np
 import pytest
 
+from support.people import MAN
 from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
@@ -49,9 +50,9 @@ def assert_stands(simulation, body, **options):
 
 @pytest.mark.parametrize("symmetric", [True, False])
 @pytest.mark.parametrize("segments", [16, 20])
-@pytest.mark.parametrize("name", ["male1.txt", "male4.txt", "female1_corrected.txt"])
-def test_measured_people_stand(simulation, measurement_files, name, segments, symmetric):
-    body = load_body(measurement_files / name, BodyOptions(segments, symmetric=symmetric))
+@pytest.mark.parametrize("name", ["male1", "male4", "female1_corrected", "woman.txt"])
+def test_measured_people_stand(simulation, sample, name, segments, symmetric):
+    body = load_body(sample(name), BodyOptions(segments, symmetric=symmetric))
     assert_stands(simulation, body)
 
 
@@ -93,8 +94,8 @@ def test_any_control_is_stable(simulation, joints):
 
 @pytest.mark.parametrize("options", [{}, {"joints": "hinge", "colliders": "primitive"}])
 @pytest.mark.parametrize("segments", [11, 16, 20])
-def test_a_passive_figure_falls_and_lies_on_the_floor(simulation, male4, segments, options):
-    body = build_body(male4, BodyOptions(segments))
+def test_a_passive_figure_falls_and_lies_on_the_floor(simulation, segments, options):
+    body = build_body(MAN, BodyOptions(segments))
     model, data = simulation(body, Pose({"tilt": 0.1}), passive=True, **options)
     run(model, data, 5)
     assert data.subtree_com[1, 2] < 0.25
@@ -111,15 +112,15 @@ def tumble(model, data, seed, speed, seconds):
 
 @pytest.mark.engines
 @pytest.mark.parametrize("segments", [11, 16, 20])
-def test_a_passive_figure_survives_100_tumbles(simulation, male4, segments):
-    model, data = simulation(build_body(male4, BodyOptions(segments)), passive=True)
+def test_a_passive_figure_survives_100_tumbles(simulation, segments):
+    model, data = simulation(build_body(MAN, BodyOptions(segments)), passive=True)
     for seed in range(100):
         tumble(model, data, seed, speed=5, seconds=2)
 
 
 @pytest.mark.engines
 @pytest.mark.parametrize("joints", ["hinge", "ball"])
-def test_other_joints_survive_violent_tumbles(simulation, male4, joints):
-    model, data = simulation(build_body(male4, BodyOptions(20)), passive=True, joints=joints)
+def test_other_joints_survive_violent_tumbles(simulation, joints):
+    model, data = simulation(build_body(MAN, BodyOptions(20)), passive=True, joints=joints)
     for seed in range(25):
         tumble(model, data, seed, speed=10, seconds=1)

@@ -10,7 +10,7 @@ import bpy
 ADDON = "bl_ext.user_default.yeadon_addon"
 
 
-def main(archive, data):
+def main(archive, subject, clip):
     bpy.ops.extensions.package_install_files(
         filepath=archive, repo="user_default", enable_on_install=True
     )
@@ -24,7 +24,7 @@ def main(archive, data):
     for name in "book.xlsx", "commented.json":
         bpy.ops.yeadon.import_measurements(filepath=str(Path.cwd() / name))
         bpy.ops.yeadon.export_model(filepath=str(Path.cwd() / f"{name}.xml"))
-    bpy.ops.yeadon.import_measurements(filepath=str(Path(data) / "measurements" / "male4.txt"))
+    bpy.ops.yeadon.import_measurements(filepath=subject)
     bpy.ops.preferences.addon_disable(module=ADDON)
     bpy.ops.preferences.addon_enable(module=ADDON)
     for name in "human.xml", "human.urdf":
@@ -36,9 +36,7 @@ def main(archive, data):
     for library in "daqp", "et_xmlfile", "json_comments", "openpyxl":
         assert sys.modules[library].__file__.startswith(profile)
 
-    bpy.ops.import_anim.bvh(
-        filepath=str(Path(data) / "motion" / "asf_02_01_walk.bvh"), update_scene_fps=True
-    )
+    bpy.ops.import_anim.bvh(filepath=clip, update_scene_fps=True)
     bpy.ops.yeadon.attach(mass=70)
     bpy.ops.yeadon.analyze()
     bpy.ops.yeadon.export_analysis(filepath=str(Path.cwd() / "walk.csv"))

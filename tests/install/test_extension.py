@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.people import MAN
 from support.sheets import save_xlsx
 from testbed.subjects import typical_subject
 
@@ -26,7 +27,7 @@ def model_mass(path):
     return sum(float(part.get("mass")) for part in ElementTree.parse(path).iter("inertial"))
 
 
-def test_the_zip_installs_and_exports_lifts_and_analyzes(shared, tmp_path):
+def test_the_zip_installs_and_exports_lifts_and_analyzes(sample, tmp_path):
     archive, profile = tmp_path / "addon.zip", tmp_path / "profile"
     profile.mkdir()
     values = {"unit": "m", **typical_subject().values}
@@ -34,8 +35,9 @@ def test_the_zip_installs_and_exports_lifts_and_analyzes(shared, tmp_path):
     (tmp_path / "commented.json").write_text(f'{{"mass": 68, // kg\n"m": {json.dumps(values)},}}')
     builder = sys.executable, "-m", "scripts.dev.build_extension"  # runs Blender's validator too
     subprocess.run([*builder, "--output", archive], cwd=ROOT, check=True)
+    inputs = sample("man.txt"), sample("walk.bvh")
     job = subprocess.run(
-        [sys.executable, Path(__file__).with_name("main_job.py"), archive, shared / "data"],
+        [sys.executable, Path(__file__).with_name("main_job.py"), archive, *inputs],
         cwd=tmp_path,
         env=os.environ | {"BLENDER_USER_RESOURCES": str(profile)},
         capture_output=True,
@@ -44,7 +46,7 @@ def test_the_zip_installs_and_exports_lifts_and_analyzes(shared, tmp_path):
     )
     assert job.returncode == 0, job.stdout + job.stderr
     assert "Traceback" not in job.stdout + job.stderr
-    for name, mass in ("book.xlsx", 66), ("commented.json", 68), ("human", 78.745):
+    for name, mass in ("book.xlsx", 66), ("commented.json", 68), ("human", MAN.mass):
         assert model_mass(tmp_path / f"{name}.xml") == pytest.approx(mass)
     assert mean(column(tmp_path / "lift.csv", "a_grasp_z")) == pytest.approx(8 * 9.81, rel=0.02)
     assert mean(column(tmp_path / "walk.csv", "grf_z")) == pytest.approx(70 * 9.81, rel=0.03)

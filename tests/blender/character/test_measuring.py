@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from support.characters import FILES, opened
+from support.mannequins import NAMINGS
+from support.oracle import mesh_cloud
 from support.rigify import add_metarig, open_rigify
 from testbed.characters import add_box, pose_at_random, skin_to
 from testbed.rigs import make_rig, world_mesh
 from testbed.skeletons import Sketched, disguised
-from testbed.subjects import random_subject
+from testbed.subjects import random_subject, subject_from_yaml
 from yeadon_addon.blender.figure.character.attaching import measure_character
 from yeadon_addon.blender.figure.character.bones import world_axes
 from yeadon_addon.blender.figure.character.setups import read_character, usable_setup
@@ -30,12 +31,16 @@ EXPECTED = {
     "female": "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
     "mannequin": "pelvis head upperarm_l lowerarm_l hand_l thigh_l calf_l foot_l",
     "cartoon": "torso_joint_1 neck_joint_2 L__4_ L__3_ L__2_ L_1 L_2 L_3",
+    "a_pose.glb": "pelvis head upperarm_l lowerarm_l hand_l thigh_l calf_l foot_l",
+    "t_pose.fbx": "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
+    "flip.bvh": "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
     "cmu": "root head lhumerus lradius lhand lfemur ltibia lfoot",
     "daz": "hip head lShldr lForeArm lHand lThigh lShin lFoot",
     "humanik": "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
     "motionbuilder": "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
     "opensim": "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
 }
+EXPECTED["tubes.glb"] = " ".join(map(NAMINGS["opaque"], EXPECTED["a_pose.glb"].split()))
 MAIN_ROLES = "pelvis head upper_arm_l forearm_l hand_l thigh_l shank_l foot_l".split()  # noqa: SIM905
 
 
@@ -53,20 +58,20 @@ def assert_same_values(actual, expected, tolerance):
 
 
 @pytest.fixture(scope="module")
-def real(shared, addon):
-    """A real character's arrays by name, and its armature's axes."""
+def arrays(opened):
+    """A sample character's arrays by name, and its armature's axes."""
 
     @cache
     def read(name):
-        armature = opened(shared, name)
+        armature = opened(name)
         return character_of(armature), world_axes(armature)
 
     return read
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_real_skeletons_with_and_without_their_names(real, name):
-    character, axes = real(name)
+@pytest.mark.parametrize("name", EXPECTED)
+def test_skeletons_with_and_without_their_names(arrays, name):
+    character, axes = arrays(name)
     bones = [character.mapping[role] for role in MAIN_ROLES]
     assert all(map(str.endswith, bones, EXPECTED[name].split()))
     skeleton = character.skeleton.turned(axes)
@@ -77,9 +82,11 @@ def test_real_skeletons_with_and_without_their_names(real, name):
     assert [skeleton.names[int(mapping[role])] for role in MAIN_ROLES] == bones
 
 
-@pytest.mark.parametrize("name", ["male", "female", "mannequin", "humanik", "opensim"])
-def test_real_skeletons_in_disguise(real, name):
-    character, axes = real(name)
+@pytest.mark.parametrize(
+    "name", ["male", "female", "mannequin", "humanik", "opensim", "a_pose.glb", "t_pose.fbx"]
+)
+def test_skeletons_in_disguise(arrays, name):
+    character, axes = arrays(name)
     for seed in range(5):
         skeleton, originals = disguised(character.skeleton.turned(axes), character.mapping, seed)
         mapping, _ = recognize(skeleton)
@@ -115,9 +122,9 @@ def test_animals_are_refused(addon, animal):
         usable_setup(bpy.context, add_metarig(animal))
 
 
-@pytest.mark.parametrize("name", ["male", "female"])
-def test_the_solids_match_the_watertight_mesh(real, name):
-    character, _ = real(name)
+@pytest.mark.parametrize("name", ["male", "female", "a_pose.glb", "t_pose.fbx"])
+def test_the_solids_match_the_watertight_mesh(arrays, name):
+    character, _ = arrays(name)
     sizing = size_body(character, Person())
     body = build_body(sizing.scan.measurements)
     placement = place(sizing.layout, body, sizing.scan.centers)
@@ -130,23 +137,24 @@ def test_the_solids_match_the_watertight_mesh(real, name):
         mass=body.solids.mass / body.densities,
         inertia=body.solids.inertia / body.densities[:, None, None],
     )
-    solids, mesh = volumes.transformed(frames).combined(), character.skin.mesh.mass_properties()
+    solids = volumes.transformed(frames).combined()
+    mesh = mesh_cloud(character.skin.mesh.vertices, character.skin.mesh.triangles)
     assert solids.mass == pytest.approx(mesh.mass, rel=0.023)
     assert np.linalg.norm(solids.com - mesh.com) < 0.015
-    np.testing.assert_allclose(solids.moments, mesh.moments, rtol=0.08)
+    np.testing.assert_allclose(solids.moments, np.diag(mesh.inertia), rtol=0.08)
     assert set(sizing.scan.measurements.estimated) == {"Ls1L", "Ls2L", "Ls3L"}
 
 
-@pytest.mark.parametrize("name", ["mannequin", "cartoon"])
-def test_every_girth_is_found_on_loose_pieces_and_on_a_cartoon(real, name):
-    scan = size_body(real(name)[0], Person()).scan
+@pytest.mark.parametrize("name", ["mannequin", "cartoon", "tubes.glb"])
+def test_every_girth_is_found_on_loose_pieces_and_on_a_cartoon(arrays, name):
+    scan = size_body(arrays(name)[0], Person()).scan
     assert all(ring.is_measured for ring in scan.rings)
     assert not scan.findings
 
 
-@pytest.mark.parametrize("subject", ["male4", "random"])
-def test_our_own_body_gives_its_measurements_back(scene, male4, subject):
-    given = male4 if subject == "male4" else random_subject(seed=3)
+@pytest.mark.parametrize("name", ["male4", "man.txt", "random"])
+def test_our_own_body_gives_its_measurements_back(scene, sample, name):
+    given = random_subject(seed=3) if name == "random" else subject_from_yaml(sample(name))
     found = measured(make_rig(given, symmetric=False)).values
     invalid = {
         level
@@ -158,8 +166,9 @@ def test_our_own_body_gives_its_measurements_back(scene, male4, subject):
     assert {name: found[name] for name in taped} == pytest.approx(taped, rel=0.005)
 
 
-def test_overlapping_and_open_pieces_read_as_one(real):
-    character, _ = real("male")
+@pytest.mark.parametrize("source", ["male", "a_pose.glb"])
+def test_overlapping_and_open_pieces_read_as_one(arrays, source):
+    character, _ = arrays(source)
     skin, whole = character.skin, size_body(character, Person()).scan.measurements
     keep = np.random.default_rng(0).random(len(skin.mesh.triangles))
     pieces = [
@@ -170,16 +179,18 @@ def test_overlapping_and_open_pieces_read_as_one(real):
     assert_same_values(found, whole, 1e-9)
 
 
-def test_a_mesh_without_weights_is_divided_by_its_bones(real):
-    character, _ = real("male")
+@pytest.mark.parametrize("source", ["male", "a_pose.glb"])
+def test_a_mesh_without_weights_is_divided_by_its_bones(arrays, source):
+    character, _ = arrays(source)
     none = Weights(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
     loose = replace(character, skin=replace(character.skin, weights=none))
     masses = [build_body(size_body(c, Person()).scan.measurements).mass for c in (loose, character)]
     assert masses[0] == pytest.approx(masses[1], rel=0.03)
 
 
-def test_levels_without_a_mesh_are_estimated_and_marked(real):
-    character, _ = real("male")
+@pytest.mark.parametrize(("source", "mass"), [("male", 66), ("a_pose.glb", 64)])
+def test_levels_without_a_mesh_are_estimated_and_marked(arrays, source, mass):
+    character, _ = arrays(source)
     vertices, triangles = character.skin.mesh.vertices, character.skin.mesh.triangles
     above = TriangleMesh(vertices, triangles[(vertices[triangles, 2] > 0.45).all(axis=1)])
     scan = size_body(replace(character, skin=replace(character.skin, mesh=above)), Person()).scan
@@ -189,11 +200,12 @@ def test_levels_without_a_mesh_are_estimated_and_marked(real):
     assert {ring.level for ring in scan.rings if not ring.is_measured} == {
         f"L{leg}{level}" for leg in "jk" for level in range(4, 10)
     }
-    assert build_body(scan.measurements).mass == pytest.approx(66, abs=3)
+    assert build_body(scan.measurements).mass == pytest.approx(mass, abs=3)
 
 
-def test_arms_down_stay_out_of_the_torso_and_one_leg_out_of_the_other(shared, addon):
-    armature = opened(shared, "male")
+@pytest.mark.parametrize("source", ["male", "a_pose.glb"])
+def test_arms_down_stay_out_of_the_torso_and_one_leg_out_of_the_other(opened, source):
+    armature = opened(source)
     spread = measured(armature)
     for side, sign in ("l", 1), ("r", -1):
         for name, angle in ("upperarm", 0.68), ("thigh", 0.11):
@@ -214,8 +226,9 @@ def test_arms_down_stay_out_of_the_torso_and_one_leg_out_of_the_other(shared, ad
         assert 0.9 < closed.values[name] / spread.values[name] < 1.03, name
 
 
-def test_pose_place_and_object_scale_do_not_matter(shared, addon):
-    armature = opened(shared, "female")
+@pytest.mark.parametrize("source", ["female", "t_pose.fbx"])
+def test_pose_place_and_object_scale_do_not_matter(opened, source):
+    armature = opened(source)
     before = measured(armature)
     for data in armature.data, bpy.data.objects["Body"].data:
         data.transform(Matrix.Scale(100.0, 4))
@@ -224,8 +237,9 @@ def test_pose_place_and_object_scale_do_not_matter(shared, addon):
     assert_same_values(measured(armature), before, 2e-4)
 
 
-def test_hair_and_props_can_be_left_out(shared, addon):
-    armature = opened(shared, "male")
+@pytest.mark.parametrize("source", ["male", "a_pose.glb"])
+def test_hair_and_props_can_be_left_out(opened, source):
+    armature = opened(source)
     bare = measured(armature)
     skin_to(add_box("Hair", (0.3, 0.3, 0.3), (0, 0, 1.7)), armature, "head")
     sword = add_box("Sword", (0.05, 0.05, 1.0))

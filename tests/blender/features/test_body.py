@@ -7,6 +7,7 @@ import pytest
 from support.blender import properties_from_bones
 from support.comparing import assert_same_properties
 from support.layouts import drawn
+from support.people import MAN
 from testbed.rigs import make_rig, solids_of, world_mesh
 from testbed.subjects import random_subject, typical_subject
 from yeadon_addon import (
@@ -23,13 +24,13 @@ from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.body.levels import NAMES
 
 
-def test_a_real_file_becomes_a_rig_at_the_cursor(scene, measurement_files):
+def test_a_file_becomes_a_rig_at_the_cursor(scene, sample):
     scene.cursor.location = (1, 2, 0)
-    bpy.ops.yeadon.import_measurements(filepath=str(measurement_files / "male4.txt"))
-    rig = scene.objects["male4"]
+    bpy.ops.yeadon.import_measurements(filepath=str(sample("man.txt")))
+    rig = scene.objects["man"]
     assert tuple(rig.location) == (1, 2, 0)
-    assert rig["yeadon_total_mass"] == pytest.approx(78.745, rel=1e-12)
-    assert "Total mass 78.7" in drawn("YEADON_PT_body").text
+    assert rig["yeadon_total_mass"] == pytest.approx(MAN.mass, rel=1e-12)
+    assert f"Total mass {MAN.mass}" in drawn("YEADON_PT_body").text
     assert "thigh.L/R" in drawn("YEADON_PT_segments").texts
     rig.yeadon.symmetric = False
     assert {"thigh.L", "thigh.R"} <= set(drawn("YEADON_PT_segments").texts)

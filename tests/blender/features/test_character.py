@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from support.blender import properties_from_bones
-from support.characters import opened
 from support.comparing import assert_near, assert_same_properties
 from support.layouts import drawn
 from support.rigify import open_rigify
@@ -30,9 +29,9 @@ def hero(scene):
     return armature
 
 
-@pytest.fixture
-def male(shared, addon):
-    armature = opened(shared, "male")
+@pytest.fixture(params=["male", "a_pose.glb"])
+def male(request, opened):
+    armature = opened(request.param)
     ops.attach()
     return armature
 
@@ -97,9 +96,9 @@ def test_the_body_follows_ik_on_rigify(addon):
     assert_same_properties(crouching, from_shown_solids(rig), 0.02)
 
 
-@pytest.mark.parametrize("name", ["cartoon", "daz"])
-def test_detaching_leaves_no_trace(shared, addon, name):
-    armature = opened(shared, name)
+@pytest.mark.parametrize("name", ["cartoon", "daz", "tubes.glb", "flip.bvh"])
+def test_detaching_leaves_no_trace(opened, name):
+    armature = opened(name)
     box = add_box("Box", (0.2, 0.2, 0.2), (0, 0.2, 1))
     before = everything(armature)
     ops.attach()
@@ -107,7 +106,7 @@ def test_detaching_leaves_no_trace(shared, addon, name):
     assert (attached["bones"], attached["poses"]) == (before["bones"], before["poses"])
     assert 1.4 < figure().body.stature < 1.8
     ops.show_solids()
-    if name == "cartoon":
+    if name in ("cartoon", "tubes.glb"):
         ops.show_rings()
     box.select_set(True)
     ops.add_prop()
@@ -115,8 +114,8 @@ def test_detaching_leaves_no_trace(shared, addon, name):
     assert everything(armature) == before
 
 
-def test_detaching_removes_the_analysis_and_the_settings(shared, addon):
-    armature = opened(shared, "cartoon")
+def test_detaching_removes_the_analysis_and_the_settings(opened):
+    armature = opened("tubes.glb")
     before = everything(armature)
     ops.attach()
     ops.analyze()
@@ -127,8 +126,8 @@ def test_detaching_removes_the_analysis_and_the_settings(shared, addon):
     assert armature.yeadon_flight.blend != 0.5
 
 
-def test_detaching_a_duplicate_leaves_the_original_its_curves(shared, addon):
-    original = opened(shared, "cartoon")
+def test_detaching_a_duplicate_leaves_the_original_its_curves(opened):
+    original = opened("tubes.glb")
     ops.attach()
     ops.analyze()
     select_only(bpy.context, original)
@@ -284,8 +283,9 @@ def test_leaving_out_a_mesh_with_the_skin_selected(male):
         ops.leave_out(part="Pak")
 
 
-def test_transferred_motion_follows_the_characters_joints(shared, addon):
-    character = opened(shared, "opensim")
+@pytest.mark.parametrize("name", ["opensim", "walk.bvh"])
+def test_transferred_motion_follows_the_characters_joints(opened, name):
+    character = opened(name)
     action = character.animation_data.action
     ops.attach(mass=66.0)
     ops.transfer_motion()

@@ -83,8 +83,9 @@ def test_a_prop_goes_along_in_its_segment(rig, tmp_path):
     assert_near(in_blender_axes(data.subtree_com[1]), expected, 1e-6)
 
 
-def test_an_attached_character_exports_in_its_pose(scene, shared, tmp_path):
-    figure, _ = load_figure(Request(shared / "data/characters/makehuman_male_unreal_names.glb"))
+@pytest.mark.parametrize("source", ["male", "a_pose.glb"])
+def test_an_attached_character_exports_in_its_pose(addon, sample, source, tmp_path):
+    figure, _ = load_figure(Request(sample(source)))
     model, data = exported(tmp_path, use_current_pose=True)
     whole = figure.mass_properties()
     assert model.body_mass.sum() == pytest.approx(whole.mass)

@@ -7,7 +7,6 @@ import mujoco
 import numpy as np
 import pytest
 
-from support.characters import character_file
 from testbed.animating import export_motion, joint_path, plain_rig, tumbling_rig
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.loading import Request, load_figure
@@ -58,11 +57,9 @@ def test_a_knee_that_bends_sideways_is_fitted_and_reported(scene, tmp_path):
     assert result.findings[0].severity == "warning"
 
 
-@pytest.mark.parametrize("clip", ["cmu", "humanik"])
-def test_a_real_clip_replays_with_the_reported_residual_and_comes_back(
-    scene, shared, clip, tmp_path
-):
-    figure, _ = load_figure(Request(character_file(shared, clip)))
+@pytest.mark.parametrize("clip", ["cmu", "humanik", "walk.bvh"])
+def test_a_clip_replays_with_the_reported_residual_and_comes_back(addon, sample, clip, tmp_path):
+    figure, _ = load_figure(Request(sample(clip)))
     armature, count = figure.armature, bpy.context.scene.frame_end
     result = export(tmp_path, count)
     misses = replayed_misses(armature, tmp_path, count)

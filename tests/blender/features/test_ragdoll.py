@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from support.blender import properties_from_bones
-from support.characters import character_file
 from support.layouts import drawn
 from testbed.animating import boxes_in, joint_path, plain_rig, tumbling_rig
 from testbed.characters import add_box, make_armature, pose_at_random
@@ -234,8 +233,9 @@ def test_a_prop_adds_its_mass(rig, scene):
     assert total == pytest.approx(rig["yeadon_total_mass"] + 12)
 
 
-def test_a_running_character_flies_on_from_its_own_pose(scene, shared):
-    figure, _ = load_figure(Request(character_file(shared, "cmu")))
+@pytest.mark.parametrize("clip", ["cmu", "walk.bvh"])
+def test_a_moving_character_flies_on_from_its_own_pose(addon, sample, clip):
+    figure, _ = load_figure(Request(sample(clip)))
     rig, rate = figure.armature, bpy.context.scene.render.fps
     paths = {curve.data_path for curve in compat.action_curves(rig.animation_data.action)}
     animated, (before, start) = joint_path(rig, 1, 40), centers(rig, (39, 40))

@@ -186,8 +186,8 @@ def test_no_toggle_reaches_an_export(scene, rig, tmp_path):
     assert exported() == before
 
 
-def test_a_character_shows_everything_too(scene, shared):
-    figure, _ = load_figure(Request(shared / "data" / "characters" / "CesiumMan.glb"))
+def test_a_character_shows_everything_too(addon, sample):
+    figure, _ = load_figure(Request(sample("tubes.glb")))
     select_only(bpy.context, figure.armature)
     assert "no meshes" in drawn("YEADON_PT_verify").text
     sketch = painted(**dict.fromkeys(TOGGLES, True), color_by="PROBLEM", solid="j2")

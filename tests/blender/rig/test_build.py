@@ -6,8 +6,9 @@ import pytest
 
 from support.blender import properties_from_bones
 from support.comparing import assert_near, assert_same_properties
+from support.people import MAN, stature_of
 from testbed.rigs import make_rig, solids_of, world_mesh
-from testbed.subjects import random_pose, random_subject
+from testbed.subjects import random_pose, random_subject, subject_from_yaml
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.rig.posing import current_pose, set_pose
 from yeadon_addon.body.pose import Pose
@@ -38,8 +39,8 @@ def test_bones_and_meshes_both_give_the_posed_body(scene, segments):
     assert_same_properties(from_meshes, expected, 5e-3)
 
 
-def test_every_mesh_is_watertight_and_has_its_solids_volume(scene, male4):
-    rig = make_rig(male4)
+def test_every_mesh_is_watertight_and_has_its_solids_volume(scene):
+    rig = make_rig(MAN)
     body = figure_of(rig, scene).body
     assert solids_of(rig).keys() == SOLID_INDEX.keys()
     for name, target in solids_of(rig).items():
@@ -51,10 +52,13 @@ def test_every_mesh_is_watertight_and_has_its_solids_volume(scene, male4):
         assert mass == pytest.approx(body.solids.mass[index], rel=0.005)
 
 
-def test_the_rig_stands_on_its_soles_at_its_stature(scene, male4):
-    rig = make_rig(male4, symmetric=False)
+@pytest.mark.parametrize(
+    ("name", "stature"), [("male4", 1.758), ("man.txt", round(stature_of(MAN), 4))]
+)
+def test_the_rig_stands_on_its_soles_at_its_stature(scene, sample, name, stature):
+    rig = make_rig(subject_from_yaml(sample(name)), symmetric=False)
     heights = np.concatenate([world_mesh(t).vertices[:, 2] for t in solids_of(rig).values()])
-    assert heights.max() == pytest.approx(1.758, abs=0.001)
+    assert heights.max() == pytest.approx(stature, abs=0.001)
     assert heights.min() > 0
     soles = [child for child in rig.children if "yeadon_sole" in child]
     assert len(soles) == 2

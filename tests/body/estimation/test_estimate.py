@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from support.people import MAN, stature_of
 from testbed.subjects import subject_from_yaml
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.estimation import estimate, estimate_measurements
@@ -26,9 +27,9 @@ def test_every_size_makes_a_sound_body_of_that_size(sex):
         assert body.unscaled_mass == pytest.approx(mass, rel=0.1)
 
 
-@pytest.mark.parametrize("name", ["male1", "male4", "female1"])
-def test_any_subset_is_kept_exactly_and_completed_to_a_body(measurement_files, name):
-    subject, rng = subject_from_yaml(measurement_files / f"{name}.txt"), np.random.default_rng(1)
+@pytest.mark.parametrize("name", ["male1", "male4", "female1", "man.txt", "mistaken.txt"])
+def test_any_subset_is_kept_exactly_and_completed_to_a_body(sample, name):
+    subject, rng = subject_from_yaml(sample(name)), np.random.default_rng(1)
     for count in (1, 2, 5, 10, 20, 40, 60, 80, 94, 95) * 3:
         known = {n: subject.values[n] for n in map(str, rng.choice(NAMES, count, replace=False))}
         result = estimate_measurements(known=known)
@@ -43,12 +44,14 @@ def test_odd_given_lengths_leave_the_levels_in_order():
     assert build_body(estimate_measurements("male", 1.7, 70, known)).mass == pytest.approx(70)
 
 
-def test_more_measurements_give_better_segments(male4):
-    truth = build_body(male4)
+@pytest.mark.parametrize("source", ["male4", "man.txt"])
+def test_more_measurements_give_better_segments(sample, source):
+    man = subject_from_yaml(sample(source))
+    truth = build_body(man)
 
     def error(names):
-        known = {name: male4.values[name] for name in names}
-        body = build_body(estimate_measurements("male", truth.stature, male4.mass, known))
+        known = {name: man.values[name] for name in names}
+        body = build_body(estimate_measurements("male", truth.stature, man.mass, known))
         return np.abs(body.tree.inertias.mass - truth.tree.inertias.mass).sum()
 
     lengths = [name for name in NAMES if name.endswith("L")]
@@ -77,10 +80,14 @@ def test_one_side_stands_for_the_other():
     assert "La1p" in result.estimated
 
 
-def test_stature_and_mass_follow_from_the_rest(male4):
-    result = estimate(known={name: male4.values[name] for name in NAMES if name[1] in "sj"})
-    assert result.stature == pytest.approx(1.758, abs=0.01)
-    assert result.mass == pytest.approx(male4.mass, rel=0.08)
+@pytest.mark.parametrize(
+    ("source", "stature"), [("male4", 1.758), ("man.txt", round(stature_of(MAN), 4))]
+)
+def test_stature_and_mass_follow_from_the_rest(sample, source, stature):
+    man = subject_from_yaml(sample(source))
+    result = estimate(known={name: man.values[name] for name in NAMES if name[1] in "sj"})
+    assert result.stature == pytest.approx(stature, abs=0.01)
+    assert result.mass == pytest.approx(man.mass, rel=0.08)
     assert result.measurements.mass is None
 
 
@@ -108,8 +115,8 @@ def test_warnings_outside_the_survey():
     assert "pounds" in messages("female", 1.68, 135)
 
 
-def test_a_stature_that_the_known_lengths_forbid_is_reported(male4):
-    assert "instead of 1.900 m" in messages("male", 1.9, 80, male4.values)
+def test_a_stature_that_the_known_lengths_forbid_is_reported():
+    assert "instead of 2.000 m" in messages("male", 2.0, 80, MAN.values)
 
 
 @pytest.mark.parametrize(

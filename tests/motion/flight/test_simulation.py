@@ -3,9 +3,13 @@ from math import pi, radians, tau
 
 import numpy as np
 import pytest
+from scipy.integrate import quad
 from scipy.special import ellipk
 
+from support.oracle import Oracle, yeadon_turns
+from support.people import MAN
 from testbed.flights import Twister, degrees_between, jointed, momentum_drift, named_angles
+from yeadon_addon import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
@@ -41,13 +45,33 @@ def held(subject, count=61, rate=60):
     return jointed(subject.tree, named_angles(subject.tree, count), rate)
 
 
-def test_lowering_one_arm_turns_the_trunk_the_other_way(measurement_files):
-    subject = subject_of(load_body(measurement_files / "male1.txt", BodyOptions(segments=11)))
-    lowered = pi * (1 + np.cos(np.linspace(0, pi, 61))) / 2
+def turn_from_lowering_the_left_arm(body):
+    """Somersault, tilt and twist in degrees. The arm comes down about +y, from overhead."""
+    subject, lowered = subject_of(body), pi * (1 + np.cos(np.linspace(0, pi, 61))) / 2
     angles = named_angles(subject.tree, 61, shoulder_abduction_l=lowered, shoulder_abduction_r=pi)
     flight = simulate(subject, jointed(subject.tree, angles, 60), Launch(STILL, STILL))
-    # The arm comes down about +y.
-    assert np.degrees(flight.angles[-1]) == pytest.approx([0, -5.2435, 0], abs=5e-5)
+    return np.degrees(flight.angles[-1])
+
+
+def test_lowering_one_arm_turns_the_trunk_the_other_way(sample):
+    turn = turn_from_lowering_the_left_arm(load_body(sample("male1"), BodyOptions(segments=11)))
+    assert turn == pytest.approx([0, -5.2435, 0], abs=5e-5)
+
+
+def test_the_trunks_turn_cancels_the_momentum_of_the_oracles_points():
+    oracle = Oracle(MAN.values, 11)
+
+    def tilt_per_radian(arm, step=1e-5):
+        before, now, after = (
+            oracle.posed(yeadon_turns({"CA1adduction": arm + change, "CB1abduction": pi}))
+            for change in (-step, 0, step)
+        )
+        velocities = (after.points - before.points) / (2 * step)
+        return -(now.masses @ np.cross(now.points - now.com, velocities))[1] / now.inertia[1, 1]
+
+    tilt = np.degrees(quad(tilt_per_radian, -pi, 0)[0])
+    turn = turn_from_lowering_the_left_arm(build_body(MAN, BodyOptions(segments=11)))
+    assert turn == pytest.approx([0, tilt, 0], abs=5e-5)
 
 
 @pytest.mark.parametrize("tilt", [-20, 3, 10])

@@ -143,16 +143,10 @@ def test_the_lower_back_carries_the_upper_body_and_the_grasp_at_rest():
     assert (lifter.compression[0], lifter.shear[0]) == pytest.approx((up, backward))
 
 
-def test_real_subjects_of_any_segmentation_lift(measurement_files):
-    first = load_body(measurement_files / "male1.txt", BodyOptions(segments=20))
-    lift = predict_lift(
-        Scenario(
-            (
-                Lifter(subject_of(first)),
-                Lifter(subject_of(load_body(measurement_files / "female1.txt"))),
-            )
-        )
-    )
+@pytest.mark.parametrize("team", [("male1", "female1"), ("man.txt", "woman.txt")], ids="-".join)
+def test_taped_subjects_of_any_segmentation_lift(sample, team):
+    first, second = load_body(sample(team[0]), BodyOptions(segments=20)), load_body(sample(team[1]))
+    lift = predict_lift(Scenario((Lifter(subject_of(first)), Lifter(subject_of(second)))))
     assert lift.sampled().box[-1, 1] == pytest.approx(0.75 + 0.35 / 2)
 
 
