@@ -60,13 +60,17 @@ def test_the_oracle_gives_textbook_solids(cloud, expected):
     assert_same_properties(cloud, expected, TOLERANCE)
 
 
-def test_the_oracles_mesh_integral_gives_a_box():
-    corners = np.array(list(product((1, 7), (2, 14), (-9, -3))), dtype=float)
+def hull_of(corners):
     triangles = ConvexHull(corners).simplices
     inward = np.linalg.det(corners[triangles] - corners.mean(axis=0)) < 0
     triangles[inward] = triangles[inward, ::-1]
+    return mesh_cloud(corners, triangles)
+
+
+def test_the_oracles_mesh_integral_gives_a_box():
+    corners = np.array(list(product((1, 7), (2, 14), (-9, -3))), dtype=float)
     box = textbook(432, (4, 8, -6), 15, 6, 15)
-    assert_same_properties(mesh_cloud(corners, triangles), box, TOLERANCE)
+    assert_same_properties(hull_of(corners), box, TOLERANCE)
 
 
 def test_the_oracles_stadium_solid_is_the_hull_of_its_taped_ends():
@@ -78,12 +82,8 @@ def test_the_oracles_stadium_solid_is_the_hull_of_its_taped_ends():
         assert ConvexHull(outline).area == pytest.approx(perimeter, rel=1e-5)
         assert np.ptp(outline[:, 0]) == pytest.approx(width, rel=1e-5)
         ends.append(np.column_stack([outline, np.full(len(outline), z)]))
-    hull = ConvexHull(corners := np.vstack(ends))
-    triangles = hull.simplices
-    inward = np.linalg.det(corners[triangles] - corners.mean(axis=0)) < 0
-    triangles[inward] = triangles[inward, ::-1]
     solid = frustum(stadium(0.9, 0.33), stadium(0.5, 0.24), 0.2)
-    assert_same_properties(solid, mesh_cloud(corners, triangles), 1e-4)
+    assert_same_properties(solid, hull_of(np.vstack(ends)), 1e-4)
 
 
 def test_the_oracle_gives_the_reference_values(shared, measurement_files):

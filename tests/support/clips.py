@@ -12,10 +12,11 @@ from scipy.interpolate import BPoly, CubicSpline
 from scipy.spatial.transform import Rotation
 
 from support.oracle import TOES_FORWARD, Oracle
-from yeadon_addon import Measurements, load_body
+from yeadon_addon import Measurements, estimate_measurements
 
 GRAVITY, MASS = 9.81, 70.0
-PERFORMER = Measurements(load_body("male").measurements.values, MASS)
+_ESTIMATED = estimate_measurements("male", 1.755, 84.3).values
+PERFORMER = Measurements({name: round(value, 5) for name, value in _ESTIMATED.items()}, MASS)
 JUMP_FLIGHT, FLIP_FLIGHT = (112, 174), (49, 81)
 STEP_SECONDS, SWING_SHARE = 0.55, 0.8
 
