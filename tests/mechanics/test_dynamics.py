@@ -17,7 +17,7 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.mechanics import dynamics, kinematics
 from yeadon_addon.mechanics.dynamics import State
-from yeadon_addon.mechanics.linkage import BASE, DenavitHartenbergLink, Linkage
+from yeadon_addon.mechanics.linkage import DenavitHartenbergLink, Linkage
 from yeadon_addon.mechanics.transform import Transform
 
 FRAMES = 5
@@ -66,10 +66,9 @@ def test_external_forces_on_every_link(case):
         case.linkage, case.state, case.vectors, external=dict(enumerate(loads))
     )
     for frame, (q, v, a) in enumerate(case.theirs):
-        pin.forwardKinematics(case.model, case.data, q)
         local = [pin.Force.Zero() for _ in range(case.model.njoints)]
-        for (joint, _), load in zip(case.mounts, loads[:, frame], strict=True):
-            local[joint] += case.data.oMi[joint].actInv(pin.Force(swapped(load)))
+        for (joint, placement), load in zip(case.mounts, loads[:, frame], strict=True):
+            local[joint] += placement.act(pin.Force(swapped(load)))
         assert_near(swapped(forces[frame]), pin.rnea(case.model, case.data, q, v, a, local), 1e-12)
 
 
@@ -90,13 +89,16 @@ def test_momentum_equals_pinocchios(case):
     assert_near(swapped(dynamics.momentum(case.linkage, case.state)), expected, 1e-12)
 
 
-def test_frames_and_composites_agree_with_the_kinematics(case):
+def test_frames_equal_pinocchios_and_both_composites_agree(case):
     base, positions = case.state.base, case.state.positions
     expected = kinematics.link_frames(
         case.tree, kinematics.joint_rotations(case.tree, positions), base
     )
-    assert_near(case.linkage.link_frames(base, positions).matrix, expected.matrix, 1e-13)
-    whole = dynamics.composite_inertias(case.linkage, positions)[BASE].transformed(base)
+    for ours, (q, _, _) in zip(expected.matrix, case.theirs, strict=True):
+        pin.forwardKinematics(case.model, case.data, q)
+        theirs = [(case.data.oMi[joint] * at).homogeneous for joint, at in case.mounts]
+        assert_near(ours, np.array(theirs), 1e-13)
+    whole = dynamics.total_inertia(case.linkage, positions).transformed(base)
     assert_same_properties(whole, kinematics.composite(case.tree, expected), 1e-12)
 
 

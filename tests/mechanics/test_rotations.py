@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
+from scipy.spatial.transform import Rotation, Slerp
 
 from yeadon_addon.mechanics import rotations
 from yeadon_addon.mechanics.tree import Hinge, Joint
@@ -75,3 +75,22 @@ def test_continuous_angles_hold_still_in_a_lock_at_either_end(middle):
 def test_orthonormal_takes_out_a_stretch():
     stretch = np.array([[1.2, 0.1, 0], [0.1, 0.9, 0.05], [0, 0.05, 1]])
     assert rotations.orthonormal(RANDOM.as_matrix() @ stretch) == pytest.approx(RANDOM.as_matrix())
+
+
+def test_slerp_and_the_angle_between_agree_with_scipy():
+    first, second, fractions = RANDOM[0], RANDOM[1], np.linspace(0, 1, 7)
+    ends = first.as_matrix(), second.as_matrix()
+    expected = Slerp([0, 1], RANDOM[:2])(fractions).as_matrix()
+    assert rotations.slerp(*ends, fractions) == pytest.approx(expected, abs=1e-13)
+    assert rotations.angle_between(*ends) == pytest.approx((first.inv() * second).magnitude())
+
+
+@pytest.mark.parametrize("column", range(3))
+def test_a_frame_along_an_axis_is_the_rotation_that_has_it(column):
+    for turn in [np.eye(3), *RANDOM[:20].as_matrix()]:
+        axis, second = turn[:, column], turn[:, (column + 1) % 3]
+        assert rotations.frame_along(axis, 2 * second - axis, column) == pytest.approx(turn)
+        for no_hint in None, np.zeros(3), 3 * axis:
+            frame = rotations.frame_along(axis, no_hint, column)
+            assert frame[:, column] == pytest.approx(axis)
+            assert Rotation.from_matrix(frame).as_matrix() == pytest.approx(frame)

@@ -5,7 +5,7 @@ import pytest
 
 from support.comparing import assert_near
 from testbed.performances import BODY, SUBJECT
-from yeadon_addon.mechanics import dynamics
+from yeadon_addon.mechanics import dynamics, kinematics
 from yeadon_addon.mechanics.dynamics import State
 from yeadon_addon.mechanics.linkage import Linkage
 from yeadon_addon.mechanics.motion import Motion
@@ -31,10 +31,19 @@ class Flailing:
             about_axis(axis, spin * time[:, 0]),
             (0, 0, BODY.root_height + lift) + velocity * time + push * time**2 / 2,
         )
-        motion = Motion(LINKAGE.link_frames(root, q + v * time + a * time**2 / 2), RATE)
+        turns = kinematics.joint_rotations(BODY.tree, q + v * time + a * time**2 / 2)
+        motion = Motion(kinematics.link_frames(BODY.tree, turns, root), RATE)
         self.state = State(root[MIDDLE], q, np.concatenate([spin * axis, velocity, v]))
         self.accelerations = np.concatenate([[0, 0, 0], push - np.cross(spin * axis, velocity), a])
         self.analysis = analyze(SUBJECT, motion, AnalysisSettings(0, floor=0, contacts=overrides))
+
+    def forces_with_ground_at(self, point, link):
+        """Inverse dynamics, with the ground's reaction on `link` at this point of the floor."""
+        ground, frame = self.analysis.ground, self.analysis.motion.links[MIDDLE, link]
+        lever, force = np.append(point, 0) - frame.translation, ground.force[MIDDLE]
+        moment = np.cross(lever, force) + (0, 0, ground.free_moment[MIDDLE])
+        external = {link: (np.array([moment, force]) @ frame.rotation).ravel()}
+        return dynamics.inverse_dynamics(LINKAGE, self.state, self.accelerations, external=external)
 
     def assert_hinge_torques(self, forces):
         """Only at knees, elbows and wrists are the reported axes the hinges' own."""
@@ -71,11 +80,7 @@ def test_force_torques_and_power_in_the_air(flying):
 def test_the_ground_reaction_at_the_zero_moment_point_leaves_the_base_nothing_to_do():
     standing = Flailing(lift=0.0)
     ground = standing.analysis.ground
-    point, force = np.append(ground.zmp[MIDDLE], 0), ground.force[MIDDLE]
-    reaction = np.concatenate([np.cross(point, force) + (0, 0, ground.free_moment[MIDDLE]), force])
-    forces = dynamics.inverse_dynamics(
-        LINKAGE, standing.state, standing.accelerations, external={0: reaction}
-    )
+    forces = standing.forces_with_ground_at(ground.zmp[MIDDLE], 0)
     assert np.abs(forces[:6]).max() < 1e-5 * ground.weight
 
 
@@ -83,11 +88,5 @@ def test_torques_on_one_foot():
     limbs = "foot_l", "foot_r", "hand_l", "hand_r"
     standing = Flailing(0.0, tuple(ContactOverride(n, 1, 9, n == "foot_l") for n in limbs))
     ground = standing.analysis.ground
-    point, force = np.append(ground.shares[MIDDLE] @ ground.points[MIDDLE], 0), ground.force[MIDDLE]
-    reaction = np.concatenate([np.cross(point, force) + (0, 0, ground.free_moment[MIDDLE]), force])
-    external = {BODY.tree.index("foot_l"): reaction}
-    standing.assert_hinge_torques(
-        dynamics.inverse_dynamics(
-            LINKAGE, standing.state, standing.accelerations, external=external
-        )
-    )
+    point = ground.shares[MIDDLE] @ ground.points[MIDDLE]
+    standing.assert_hinge_torques(standing.forces_with_ground_at(point, BODY.tree.index("foot_l")))

@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.levels import PARTS, SIDES
-from ..mechanics.arrays import Array
-from ..mechanics.rotations import about_axis
+from ..mechanics.arrays import Array, across, unit
+from ..mechanics.rotations import about_axis, frame_along
+from ..mechanics.spatial import Z
 from ..mechanics.transform import Transform
 from .hierarchy import Hierarchy, hierarchies
 from .mapping import BoneMapping
 from .roles import ARM, LEG
-from .skeleton import Skeleton, across, unit
+from .skeleton import Skeleton
 
 ARM_PARTS = dict(zip(SIDES, "ab", strict=True))
 LEG_PARTS = dict(zip(SIDES, "jk", strict=True))
@@ -90,7 +91,7 @@ def lay_out(
         np.array([layout.joint(kind + side) for side in SIDES]) for kind in ("thigh", "upper_arm")
     )
     rise = shoulders.mean(axis=0) - hips.mean(axis=0)
-    axes = _axes(_upright(unit(rise)), hips[0] - hips[1] + shoulders[0] - shoulders[1])
+    axes = frame_along(_upright(unit(rise)), hips[0] - hips[1] + shoulders[0] - shoulders[1], Z)
     height = float(rise @ axes[:, 2])
     layout.spans["trunk"] = Span("s", 0, 4, Transform(axes, hips.mean(axis=0)), height)
     top = Transform(axes, hips.mean(axis=0) + height * axes[:, 2])
@@ -106,18 +107,11 @@ def _upright(trunk: Array) -> Array:
     return np.sign(nearest @ trunk) * nearest if abs(nearest @ trunk) > _UPRIGHT else trunk
 
 
-def _axes(z: Array, toward_x: Array) -> Array:
-    x = unit(across(toward_x, z))
-    if not x.any():
-        x = unit(across(np.eye(3)[np.abs(z).argmin()], z))
-    return np.column_stack([x, np.cross(z, x), z])
-
-
 def _swung(axes: Array, z: Array) -> Array:
     """`axes` turned the shortest way until their third is `z`."""
     normal = np.cross(axes[:, 2], z)
     angle = np.arctan2(np.linalg.norm(normal), axes[:, 2] @ z)
-    return _axes(z, about_axis(unit(normal), angle) @ axes[:, 0])
+    return frame_along(z, about_axis(unit(normal), angle) @ axes[:, 0], Z)
 
 
 def _limb_span(part: str, levels: tuple[int, int], axes: Array, start: Array, end: Array) -> Span:
@@ -129,12 +123,13 @@ def _arm(layout: Layout, body: Array, side: str, roll: float) -> dict[str, Span]
     upper = _swung(body, unit(shoulder - elbow))
     hinge = np.cross(unit(elbow - wrist), upper[:, 2])
     if np.linalg.norm(hinge) > _CLEARLY_BENT:
-        upper = _axes(upper[:, 2], hinge)
+        upper = frame_along(upper[:, 2], hinge, Z)
     supinated = _swung(upper, unit(elbow - wrist))
     has_fingers = "fingers" + side in layout.mapping
     hand_z = unit(wrist - layout.joint("fingers" + side)) if has_fingers else supinated[:, 2]
     hand_z = hand_z if hand_z.any() else supinated[:, 2]
-    hand = _axes(hand_z, _across_the_palm(layout, side, supinated)) @ about_axis((0, 0, 1), roll)
+    hand_x = _across_the_palm(layout, side, supinated)
+    hand = frame_along(hand_z, hand_x, Z) @ about_axis((0, 0, 1), roll)
     part = ARM_PARTS[side]
     return {
         "upper_arm" + side: _limb_span(part, (0, 2), upper, shoulder, elbow),
@@ -187,7 +182,7 @@ def _leg(layout: Layout, body: Array, side: str) -> dict[str, Span]:
     has_toes = "toes" + side in layout.mapping
     back = unit(across(ankle - layout.joint("toes" + side), up)) if has_toes else body[:, 1]
     back = back if back.any() else body[:, 1]
-    foot = _axes(back, np.cross(back, up))
+    foot = frame_along(back, np.cross(back, up), Z)
     part = LEG_PARTS[side]
     return {
         "thigh" + side: _limb_span(part, (0, 3), thigh, hip, knee),

@@ -12,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.levels import SIDES
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, across, unit
 from .hierarchy import NO_BONE, Hierarchy
 from .names import TYPICAL_RATIOS
 from .roles import ARM, LEG
-from .skeleton import across, unit
 
 _SHORTEST_CHAIN = 0.1  # of the skeleton's size
 _LARGEST_MISMATCH = 0.15

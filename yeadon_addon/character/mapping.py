@@ -9,9 +9,9 @@ import numpy as np
 
 from ..body.levels import SIDES
 from ..errors import Finding, Severity, YeadonError, has_errors, suggestion
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, unit
 from .roles import ARM, CHAIN_ROLES, LEG, REQUIRED_ROLES, ROLES
-from .skeleton import Skeleton, unit
+from .skeleton import Skeleton
 
 # What even a cartoon keeps to: a limb's lower part over its upper, and a limb over the trunk.
 _LIMB_RATIOS = (0.4, 2.0)

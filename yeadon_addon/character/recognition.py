@@ -8,13 +8,13 @@ import numpy as np
 
 from ..body.levels import SIDES
 from ..errors import Finding, Severity, YeadonError
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, across, unit
 from .hierarchy import NO_BONE, Hierarchy, hierarchies
 from .limbs import guess_limbs
 from .mapping import BoneMapping, is_limb, mapping_findings
 from .names import Names
 from .roles import ARM, LEG, opposite_role
-from .skeleton import Skeleton, across, unit
+from .skeleton import Skeleton
 
 MOST_BONES = 5000
 _FRONT = np.array([0.0, -1.0, 0.0])

@@ -42,13 +42,3 @@ class Skeleton:
 
     def distance(self, first: int, second: int) -> float:
         return float(np.linalg.norm(self.heads[first] - self.heads[second]))
-
-
-def unit(vector: Array) -> Array:
-    """The vector's direction, or zero if it has none."""
-    return vector / (np.linalg.norm(vector) or 1.0)
-
-
-def across(vector: Array, axis: Array) -> Array:
-    """The part of `vector` (..., 3) that is perpendicular to the unit vector `axis`."""
-    return vector - (vector @ axis)[..., None] * axis

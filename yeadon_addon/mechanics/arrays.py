@@ -30,6 +30,17 @@ def length(vectors: Array) -> Array:
     return np.sqrt(dot(vectors, vectors))
 
 
+def unit(vectors: Array) -> Array:
+    """The directions of `vectors` (..., 3), or zero for those that have none."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1.0)
+
+
+def across(vectors: Array, axis: Array) -> Array:
+    """The part of `vectors` (..., 3) that is perpendicular to the unit vector `axis`."""
+    return vectors - (vectors @ axis)[..., None] * axis
+
+
 def cross(first: Array, second: Array) -> Array:
     """As `np.cross`, without the 20 µs that it spends on each call."""
     (a, b, c), (x, y, z) = ((part[..., 0], part[..., 1], part[..., 2]) for part in (first, second))

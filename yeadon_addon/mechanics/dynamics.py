@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from .arrays import Array, multiply, transposed
 from .inertia import MassProperties
 from .linkage import BASE, Linkage, Step
-from .spatial import Screw, cross_force, inertia_matrix, mass_properties, other_axes
+from .spatial import FixedTransform, Screw, cross_force, inertia_matrix, mass_properties, other_axes
 from .transform import Transform
 
 EARTH_GRAVITY = 9.81  # as in Blender and MuJoCo, so that a motion replays there as it was found
@@ -39,13 +39,19 @@ def inverse_dynamics(
     gravity: ArrayLike = GRAVITY,
     external: Mapping[int, Array] | None = None,
 ) -> Array:
-    """The forces (..., freedoms) that give the `accelerations`, by recursive Newton-Euler.
+    """The forces (..., degrees of freedom) that a motion needs, by recursive Newton-Euler.
 
-    `external` gives, for some links, a moment about the world's origin and a force (..., 6) that
-    act on them, in the world's axes. The first six results are what the base needs beyond those.
+    Args:
+        state: The positions and velocities, in meters, radians and seconds.
+        accelerations: The velocities' time derivatives.
+        gravity: In m/s², in the world's axes.
+        external: By link, a moment and a force (..., 6) that act on it, in the link's own frame.
+
+    Returns:
+        In N·m and N, what the base needs beyond the external loads, then each joint's effort.
     """
     lift = -multiply(transposed(state.base.rotation), np.asarray(gravity, dtype=float))
-    loads = _step_loads(linkage, state, external) if external else {}
+    loads = _step_loads(linkage, external or {})
     inputs = (state.positions, state.velocities, accelerations, lift, *loads.values())
     batch = _batch_shape(*inputs)
     forces = np.empty((linkage.freedoms, prod(batch)))
@@ -85,14 +91,6 @@ def mass_matrix(linkage: Linkage, positions: Array) -> Array:
     for block, (block_positions,) in _blocks(positions):
         _fill_mass_matrix(linkage, block_positions, matrix[..., block])
     return np.moveaxis(matrix, -1, 0).reshape(*batch, size, size)
-
-
-def composite_inertias(linkage: Linkage, positions: Array) -> dict[int, MassProperties]:
-    """For the base and each step, all that it carries as one rigid body (...) in its frame."""
-    batch = positions.shape[:-1]
-    flat = positions.reshape(prod(batch), len(linkage.steps)).T
-    composites = _composites(linkage, _screws(linkage, flat), prod(batch))
-    return {step: mass_properties(inertia.reshape(10, *batch)) for step, inertia in composites}
 
 
 def total_inertia(linkage: Linkage, positions: Array) -> MassProperties:
@@ -135,15 +133,12 @@ def _screws(linkage: Linkage, positions: Array) -> list[Screw]:
     return [step.screw(position) for step, position in zip(linkage.steps, positions, strict=True)]
 
 
-def _step_loads(linkage: Linkage, state: State, external: Mapping[int, Array]) -> dict[int, Array]:
-    frames = linkage.step_frames(state.base, state.positions)
+def _step_loads(linkage: Linkage, external: Mapping[int, Array]) -> dict[int, Array]:
+    """The links' external loads, summed in the frames of the steps that carry them."""
     loads: dict[int, Array] = {}
     for link, load in external.items():
-        step = linkage.mounts[link].step
-        frame, force = frames[step], load[..., 3:]
-        parts = load[..., :3] - np.cross(frame.translation, force), force
-        local = np.concatenate([multiply(transposed(frame.rotation), p) for p in parts], axis=-1)
-        loads[step] = loads.get(step, 0.0) + local
+        step, placement = linkage.mounts[link]
+        loads[step] = loads.get(step, 0.0) + load @ FixedTransform.of(placement).for_motions
     return loads
 
 

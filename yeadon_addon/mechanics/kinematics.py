@@ -1,7 +1,6 @@
 """From joint angles to the links' frames, and back. Leading axes count frames or bodies."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -47,7 +46,8 @@ def frames_with_axes(tree: Tree, axes: Array, root: Array) -> Transform:
     Each link stays at its rest offset in its parent, so that bones keep their lengths.
     """
     offsets = _turned(axes.take(tree.parents, axis=-3), tree.rest.translation)
-    return Transform.of(axes, _ancestry(tree.parents) @ offsets + root[..., None, :])
+    offsets[..., 0, :] = 0.0
+    return Transform.of(axes, tree.ancestry @ offsets + root[..., None, :])
 
 
 def rotations_between(tree: Tree, frames: Transform) -> Array:
@@ -84,13 +84,3 @@ def _unrepeated(rotations: Array) -> Array:
     while rotations.ndim > 3 and len(rotations) and rotations.strides[0] == 0:
         rotations = rotations[0]
     return rotations
-
-
-@lru_cache(maxsize=64)
-def _ancestry(parents: tuple[int, ...]) -> Array:
-    """Row i has a one for each link on the way from the root, exclusive, to link i."""
-    rows = np.eye(len(parents))
-    rows[0, 0] = 0.0
-    for link, parent in enumerate(parents[1:], start=1):
-        rows[link] += rows[parent]
-    return rows

@@ -9,6 +9,7 @@ import numpy as np
 
 from .arrays import Array
 from .inertia import MassProperties
+from .rotations import frame_along
 from .spatial import FixedTransform, Screw, Z, denavit_hartenberg, inertia_matrix, spatial_inertia
 from .transform import Transform
 from .tree import Tree
@@ -111,25 +112,6 @@ class Linkage:
     def carried_matrices(self) -> dict[int, Array]:
         return {step: inertia_matrix(inertia) for step, inertia in self.carried.items()}
 
-    def step_frames(self, base: Transform, positions: Array) -> dict[int, Transform]:
-        """The frames (...) of the base and of each step, at `positions` (..., steps)."""
-        frames = {BASE: base}
-        for index, step in enumerate(self.steps):
-            joint = step.screw(positions[..., index]).placement
-            frames[index] = frames[step.parent] @ (
-                step.placement @ joint if step.placement else joint
-            )
-        return frames
-
-    def link_frames(self, base: Transform, positions: Array) -> Transform:
-        """Every link's frame (..., links)."""
-        steps = self.step_frames(base, positions)
-        links = [steps[step] @ placement for step, placement in self.mounts]
-        return Transform(
-            np.stack(np.broadcast_arrays(*[link.rotation for link in links]), axis=-3),
-            np.stack(np.broadcast_arrays(*[link.translation for link in links]), axis=-2),
-        )
-
 
 def _hinge_steps(axes: Array, mount: Mount, first: int) -> tuple[list[Step], Mount]:
     """One joint's steps, numbered from `first`. Hinges at right angles share their frame's axes."""
@@ -148,11 +130,7 @@ def _hinge_steps(axes: Array, mount: Mount, first: int) -> tuple[list[Step], Mou
 
 def _with_z_along(z: Array, second: Array | None = None, third: Array | None = None) -> Array:
     """A rotation with the column `z`, and the following hinges' axes too if it can have them."""
-    if second is None:
-        second = np.cross(np.eye(3)[np.argmin(np.abs(z))], z)
-    normal = np.cross(z, second)
-    normal /= np.linalg.norm(normal)
-    second = np.cross(normal, z)
-    if third is not None and normal @ third < 0:
-        return np.column_stack([-normal, second, z])
-    return np.column_stack([second, normal, z])
+    frame = frame_along(z, second, Z)
+    if third is not None and frame[:, 1] @ third < 0:
+        return frame_along(z, -frame[:, 1], Z)
+    return frame

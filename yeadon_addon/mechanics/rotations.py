@@ -3,9 +3,23 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, IntArray, Mask, axial, cross_matrix, dot, multiply, outer, transposed
+from .arrays import (
+    Array,
+    IntArray,
+    Mask,
+    across,
+    axial,
+    cross,
+    cross_matrix,
+    dot,
+    length,
+    multiply,
+    outer,
+    transposed,
+    unit,
+)
 
-_GIMBAL_LOCK = 1e-9
+_GIMBAL_LOCK = _PARALLEL = 1e-9
 # Nearer to gimbal lock than this, single precision decides how the outer angles share their turn.
 _NEARLY_LOCKED = 2e-4
 # A larger step of the middle angle is a cut between two poses, not a passage through the lock.
@@ -33,9 +47,9 @@ def from_terms(terms: Array, angle: ArrayLike) -> Array:
 def from_quaternion(quaternion: ArrayLike) -> Array:
     """Quaternions (..., 4) need not have unit length."""
     parts = np.asarray(quaternion, dtype=float)
-    cross = cross_matrix(parts[..., 1:])
+    skew = cross_matrix(parts[..., 1:])
     scale = 2.0 / dot(parts, parts)[..., None, None]
-    return np.eye(3) + scale * (parts[..., 0, None, None] * cross + cross @ cross)
+    return np.eye(3) + scale * (parts[..., 0, None, None] * skew + skew @ skew)
 
 
 def to_quaternion(rotation: Array) -> Array:
@@ -72,6 +86,29 @@ def to_rotation_vector(rotation: Array) -> Array:
     imaginary = quaternion[..., 1:]
     half_angle = np.arctan2(np.linalg.norm(imaginary, axis=-1, keepdims=True), quaternion[..., :1])
     return 2 * imaginary / np.sinc(half_angle / np.pi)
+
+
+def slerp(start: Array, end: Array, fraction: Array) -> Array:
+    """The rotations at a `fraction` (...) of the shortest way from `start` to `end`."""
+    step = to_rotation_vector(transposed(start) @ end)
+    return start @ from_rotation_vector(fraction[..., None] * step)
+
+
+def angle_between(first: Array, second: Array) -> Array:
+    """The angle (...) of the turn from one rotation to the other."""
+    return np.linalg.norm(to_rotation_vector(transposed(first) @ second), axis=-1)
+
+
+def frame_along(axis: Array, toward: Array | None = None, column: int = 0) -> Array:
+    """The rotation (3, 3) with the unit vector `axis` as this `column`.
+
+    The next column, in cyclic order, is as near to `toward` as it can be, or else to a world axis.
+    """
+    if toward is None or length(cross(axis, toward)) <= _PARALLEL * length(toward):
+        toward = np.eye(3)[np.abs(axis).argmin()]
+    second = unit(across(toward, axis))
+    columns = [axis, second, cross(axis, second)]
+    return np.array(columns[-column:] + columns[:-column]).T
 
 
 def orthonormal(axes: Array) -> Array:
@@ -142,9 +179,9 @@ def continuous_angles(axes: Array, rotations: Array) -> Array:
     return np.unwrap(smooth, axis=0)
 
 
-def wrapped(angles: Array) -> Array:
-    """The same angles within half a turn of zero."""
-    return angles - 2 * np.pi * np.round(angles / (2 * np.pi))
+def wrapped(angles: Array, center: ArrayLike = 0.0) -> Array:
+    """The same angles within half a turn of `center`."""
+    return angles - 2 * np.pi * np.round((angles - np.asarray(center)) / (2 * np.pi))
 
 
 def _unlocked_neighbors(locked: Mask) -> tuple[IntArray, IntArray, Array]:

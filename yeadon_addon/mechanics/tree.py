@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 import numpy as np
 
 from ..errors import YeadonError, suggestion
-from .arrays import Array
+from .arrays import Array, IntArray, freeze
 from .inertia import MassProperties
 from .rotations import from_terms, nearest_angle, sequence_angles, turn_terms
 from .transform import Transform
@@ -102,7 +102,39 @@ class Tree:
         ends = list(accumulate(len(joint.hinges) for joint in self.joints))
         return tuple(map(slice, [0, *ends], ends))
 
+    @cached_property
+    def hinge_links(self) -> IntArray:
+        """The link that each hinge turns."""
+        return np.repeat(np.arange(len(self.joints)), [len(joint.hinges) for joint in self.joints])
+
+    @cached_property
+    def fixed_axes(self) -> tuple[IntArray, Array]:
+        """For each hinge, a link and the axis (hinges, 3) that it has there at zero angles.
+
+        That is the hinge's own link, except that the first of two hinges stays with the parent.
+        """
+        holders, axes = self.hinge_links.copy(), np.vstack([joint.axes for joint in self.joints])
+        for link, part in enumerate(self.angle_slices):
+            if len(self.joints[link].hinges) == 2:
+                holders[part.start] = self.parents[link]
+                axes[part.start] = self.rest.rotation[link] @ axes[part.start]
+        return holders, axes
+
+    @property
+    def ancestry(self) -> Array:
+        """A matrix (links, links) whose row i has a 1 for link i and for each that carries it."""
+        return _ancestry(self.parents)
+
     def index(self, name: str) -> int:
         if name not in self.names:
             raise YeadonError(f"There is no link named {name!r}.{suggestion(name, self.names)}")
         return self.names.index(name)
+
+
+@lru_cache(maxsize=64)
+def _ancestry(parents: tuple[int, ...]) -> Array:
+    rows = np.eye(len(parents))
+    for link, parent in enumerate(parents[1:], start=1):
+        rows[link] += rows[parent]
+    freeze(rows)
+    return rows

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..body.segments import Segment
 from ..body.subject import Subject
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, unit
 from ..mechanics.dynamics import EARTH_GRAVITY
-from ..mechanics.rotations import to_rotation_vector
+from ..mechanics.rotations import frame_along, to_rotation_vector, wrapped
 from ..mechanics.tree import Hinge, Joint
 
 # Three hinges lock when the arm lies along the first. That axis is therefore turned from the T-pose
@@ -52,8 +52,7 @@ def _tilted_shoulder(segment: Segment) -> Joint:
     """In the segment's axes. Zero is the hanging arm, and the third hinge runs along it."""
     first = -np.array([np.cos(_TILT), *np.sin(_TILT) * np.array([np.cos(_RAISE), np.sin(_RAISE)])])
     third = np.array([0.0, 0.0, -1.0])
-    second = np.cross(first, third)
-    axes = np.array([first, second / np.linalg.norm(second), third])
+    axes = np.array([first, unit(np.cross(first, third)), third])
     mirrored = axes * (1, segment.side, segment.side)
     kind, side = segment.joint.name.split("_")
     hinges = (
@@ -80,20 +79,10 @@ def joint_frame(joint: Joint) -> Array:
     return frame_along(*joint.axes[:2])
 
 
-def frame_along(x: Array, y: Array | None = None) -> Array:
-    """The rotation with the unit vector `x` as its first column, and `y` as its second if given."""
-    if y is None:
-        across = np.eye(3)[np.argmin(np.abs(x))]
-        across = across - (across @ x) * x
-        y = across / np.linalg.norm(across)
-    return np.stack([x, y, np.cross(x, y)], axis=-1)
-
-
 def centered_angles(joint: Joint, rotation: Array) -> Array:
     """The angles (..., hinges) of `rotation`, each within half a turn of its range's middle."""
     middles = np.array([hinge.middle for hinge in joint.hinges])
-    angles = joint.angles(rotation)
-    return angles - 2 * np.pi * np.round((angles - middles) / (2 * np.pi))
+    return wrapped(joint.angles(rotation), middles)
 
 
 def cone_angle(joint: Joint) -> float | None:

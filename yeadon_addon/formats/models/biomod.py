@@ -10,11 +10,10 @@ import numpy as np
 
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import EARTH_GRAVITY
-from ...mechanics.rotations import sequence_angles
+from ...mechanics.rotations import frame_along, sequence_angles
 from ...mechanics.transform import Transform
 from ...simulation.conventions import Conventions, Turn
 from ...simulation.description import Description
-from ...simulation.joints import frame_along
 from ...simulation.links import Link
 from .names import Target
 from .text import Files, number, numbers, obj_text

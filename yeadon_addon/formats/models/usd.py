@@ -11,10 +11,10 @@ from ...body.colors import linear_color
 from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import EARTH_GRAVITY
-from ...mechanics.rotations import to_quaternion
+from ...mechanics.rotations import frame_along, to_quaternion
 from ...simulation.conventions import Conventions
 from ...simulation.description import Description
-from ...simulation.joints import cone_angle, frame_along
+from ...simulation.joints import cone_angle
 from ...simulation.links import Link
 from .names import Target
 from .text import Files, number, numbers

@@ -10,9 +10,9 @@ import numpy as np
 from ...body.subject import Subject
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics import kinematics
-from ...mechanics.arrays import Array, transposed
+from ...mechanics.arrays import Array
 from ...mechanics.motion import MAX_FRAMES
-from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
+from ...mechanics.rotations import slerp
 from ...mechanics.transform import Transform
 from ...simulation.articulation import ROOT_POSITION, Articulation, articulate
 from ...simulation.continuity import turn_columns
@@ -150,15 +150,10 @@ def _resampled(
     tree, share = articulation.tree, (places - rows[0])[:, None]
     first, last = (kinematics.rotations_between(tree, end) for end in (before, after))
     root = Transform(
-        _between(before.rotation[:, :1], after.rotation[:, :1], share)[:, 0],
+        slerp(before.rotation[:, 0], after.rotation[:, 0], share[:, 0]),
         (1 - share) * before.translation[:, 0] + share * after.translation[:, 0],
     )
-    return kinematics.link_frames(tree, _between(first, last, share), root)
-
-
-def _between(start: Array, end: Array, share: Array) -> Array:
-    step = to_rotation_vector(transposed(start) @ end)
-    return start @ from_rotation_vector(share[..., None] * step)
+    return kinematics.link_frames(tree, slerp(first, last, share), root)
 
 
 def _findings(table: TrajectoryTable, articulation: Articulation) -> Iterator[Finding]:

@@ -10,9 +10,9 @@ import numpy as np
 from ...body.pose import Pose
 from ...body.subject import Subject
 from ...errors import Finding, Severity
-from ...mechanics.arrays import Array, transposed
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
-from ...mechanics.rotations import from_quaternion, to_rotation_vector
+from ...mechanics.rotations import angle_between, from_quaternion
 from ...mechanics.transform import Transform
 from ...simulation.articulation import ROOT_POSITION, Articulation
 from ...simulation.continuity import continuous_coordinates, turn_columns
@@ -101,7 +101,7 @@ def _step_warnings(articulation: Articulation, coordinates: Array, first: int) -
     jumps, swings = [], []
     for joint, values in turn_columns(articulation, coordinates):
         turns = joint.rotation(values) if joint.hinges else from_quaternion(values)
-        steps = np.linalg.norm(to_rotation_vector(transposed(turns[:-1]) @ turns[1:]), axis=-1)
+        steps = angle_between(turns[:-1], turns[1:])
         excess = np.abs(np.diff(values, axis=0)).max(axis=-1) - steps
         if steps.max(initial=0) > _JUMP:
             jumps.append(f"{joint.name} into frame {first + steps.argmax() + 1}")

@@ -12,7 +12,6 @@ from ...mechanics.motion import Motion
 from ..kinetics import Kinetics
 from .ground import Ground, at_height
 
-_SEGMENTS = {segment.name: segment for segment in FINEST_SEGMENTS}
 _UNRATED = {"pelvis", "fingers", "toes"}
 
 
@@ -101,12 +100,9 @@ def _layout(subject: Subject) -> _Layout:
     Of two hinges the first stays with the parent, as the elbow's does while the forearm rolls.
     """
     tree, names = subject.tree, subject.segments
-    rated = [s for s in _SEGMENTS.values() if s.name in names[1:] and s.kind not in _UNRATED]
+    rated = [s for s in FINEST_SEGMENTS if s.name in names[1:] and s.kind not in _UNRATED]
     links = np.array([names.index(segment.name) for segment in rated])
     parents = np.array(tree.parents)[links]
-    lineages: list[set[str]] = []
-    for name, parent in zip(names, tree.parents, strict=True):
-        lineages.append(_lineage(name) if name or parent < 0 else lineages[parent])
     hinges = [hinge for segment in rated for hinge in segment.joint.hinges]
     counts = np.array([len(segment.joint.hinges) for segment in rated])
     first_hinges = np.cumsum(counts) - counts
@@ -116,7 +112,7 @@ def _layout(subject: Subject) -> _Layout:
         names=tuple(segment.joint.name for segment in rated),
         links=links,
         parents=parents,
-        beyond=np.array([[segment.name in line for line in lineages] for segment in rated], float),
+        beyond=tree.ancestry.T[links],
         first_hinges=first_hinges,
         hinges=tuple(hinge.name for hinge in hinges),
         hinge_joints=np.repeat(np.arange(len(rated)), counts),
@@ -124,8 +120,3 @@ def _layout(subject: Subject) -> _Layout:
         axes=np.array([hinge.axis for hinge in hinges]),
         limits=np.array([subject.torque_limits(hinge.name) for hinge in hinges]).T,
     )
-
-
-def _lineage(name: str | None) -> set[str]:
-    """A segment and all that carry it. A prop counts with the segment that holds it."""
-    return set() if name is None else {name} | _lineage(_SEGMENTS[name].parent)

@@ -12,9 +12,10 @@ import numpy as np
 
 from ...body.subject import Subject
 from ...errors import YeadonError
-from ...mechanics.arrays import Array, multiply, transposed
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import from_quaternion, orthonormal, to_rotation_vector
+from ...optimize.least_squares import forward_differences, least_squares
 from ..kinetics import kinetics_of
 from .angles import body_angles, somersault_axes
 from .integration import Integrator
@@ -26,9 +27,8 @@ _WORST_SKEW = 0.7
 _ROUGH, _FINE = (40.0, 2.0), (120.0, 6.0)
 _ROUNDS, _FINE_ROUNDS = 20, 7
 _FINALISTS = 8
-_SETTLED = 1e-5
-_NUDGE = 1e-6
-_LONGEST_STRIDE = 1.0
+_TOLERANCE, _DIFFERENCE_STEP, _MAX_STEP = 1e-5, 1e-6, 1.0  # radians
+_FIRST_DAMPING = 1e-4
 # Guesses, as further twists over the flight and as factors on the rest of the momentum.
 _MORE_TWISTS = np.array([0, -0.03, 0.03, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5, -1, 1])
 _FACTORS = np.array([1.0, 0.85])
@@ -90,33 +90,26 @@ class _Search:
         spin = np.linalg.norm(points, axis=-1).max() / self.shape.duration
         integrator = Integrator(self.shape, max(steps[0], steps[1] * spin))
         weights = np.array([1, 1, 1, _STRAYING_COST * hold])
-        points, damping = points.copy(), np.full(len(points), 1e-4)
-        errors, slopes = self._errors(integrator, points, weights)
-        for _ in range(rounds):
-            strides = _strides(errors, slopes, damping)
-            going = np.flatnonzero(np.linalg.norm(strides, axis=-1) > _SETTLED)
-            if not len(going):
-                break
-            trials = points[going] + strides[going]
-            tried = trials, *self._errors(integrator, trials, weights)
-            better = np.linalg.norm(tried[1], axis=-1) < np.linalg.norm(errors[going], axis=-1)
-            for kept, new in zip((points, errors, slopes), tried, strict=True):
-                kept[going[better]] = new[better]
-            damping[going] *= np.where(better, 0.2, 30.0)
+
+        def residuals(trials: Array) -> Array:
+            """The rotation vector from the animated landing, and the weighted skew (n, 4)."""
+            ends = integrator.quaternions(self.roots[0], trials @ self.scale.T)[:, -1]
+            errors = to_rotation_vector(from_quaternion(ends) @ self.roots[-1].T)
+            return weights * np.column_stack([errors, (trials - self.animated) @ self.skew])
+
+        points, errors = least_squares(
+            lambda trials, _: forward_differences(residuals, trials, _DIFFERENCE_STEP),
+            points,
+            iterations=rounds,
+            damping=_FIRST_DAMPING,
+            tolerance=_TOLERANCE,
+            max_step=_MAX_STEP,
+        )
         costs = self._costs(integrator, points, np.linalg.norm(errors[:, :3], axis=-1))
         if not hold:
-            costs[np.linalg.norm(errors, axis=-1) > 10 * _SETTLED] = np.inf
+            costs[np.linalg.norm(errors, axis=-1) > 10 * _TOLERANCE] = np.inf
         cheapest = costs.argsort()[:_FINALISTS]
         return points[cheapest], costs[cheapest]
-
-    def _errors(self, integrator: Integrator, points: Array, weights: Array) -> tuple[Array, Array]:
-        """Each point's weighted miss and skew (n, 4), and their derivatives (n, 4, 3)."""
-        nudged = (points[:, None] + _NUDGE * np.eye(4, 3, -1)).reshape(-1, 3)
-        ends = from_quaternion(integrator.quaternions(self.roots[0], nudged @ self.scale.T)[:, -1])
-        misses = to_rotation_vector(ends @ self.roots[-1].T)
-        skews = (nudged - self.animated) @ self.skew
-        errors = (weights * np.column_stack([misses, skews])).reshape(-1, 4, 4)
-        return errors[:, 0], transposed(errors[:, 1:] - errors[:, :1]) / _NUDGE
 
     def _costs(self, integrator: Integrator, points: Array, misses: Array) -> Array:
         roots = from_quaternion(integrator.quaternions(self.roots[0], points @ self.scale.T))
@@ -128,10 +121,3 @@ class _Search:
         other_somersault = (skews > _WORST_SKEW) & (abs(self.turns[0]) > pi)
         unfit = other_counts | other_somersault | (misses > WORST_MISS)
         return misses + _STRAYING_COST * (straying + skews) + _UNFIT * unfit
-
-
-def _strides(errors: Array, slopes: Array, damping: Array) -> Array:
-    normal = transposed(slopes) @ slopes + damping[:, None, None] * np.eye(3)
-    strides = -multiply(np.linalg.inv(normal) @ transposed(slopes), errors)
-    lengths = np.linalg.norm(strides, axis=-1, keepdims=True)
-    return strides / np.maximum(lengths / _LONGEST_STRIDE, 1)

@@ -6,6 +6,8 @@ import numpy as np
 
 from ...body.pose import ORIENTATION
 from ...mechanics.arrays import Array
+from ...mechanics.rotations import frame_along
+from ...mechanics.spatial import Z
 
 _UP = np.array([0.0, 0.0, 1.0])
 _LEAST_SOMERSAULT = tau / 4
@@ -15,7 +17,7 @@ def facing(pelvis: Array) -> Array:
     """Level axes (3, 3) with x to the body's left and z up, given the pelvis's axes."""
     left, back = pelvis[:, 0], pelvis[:, 1]
     # A body on its side has no level left, but then it has a level back.
-    return _level_axes(left if abs(left[2]) < 0.9 else np.cross(back, _UP))
+    return frame_along(_UP, left if abs(left[2]) < 0.9 else np.cross(back, _UP), Z)
 
 
 def somersault_axes(pelvis: Array, momentum: Array) -> Array:
@@ -27,15 +29,9 @@ def somersault_axes(pelvis: Array, momentum: Array) -> Array:
     swing = np.cross(pelvis[:-1, :, 2], pelvis[1:, :, 2]).sum(axis=0)
     if abs(swing @ level) <= _LEAST_SOMERSAULT * np.linalg.norm(level):
         return ahead
-    return _level_axes(level if level @ ahead[:, 0] >= 0 else -level)
+    return frame_along(_UP, level if level @ ahead[:, 0] >= 0 else -level, Z)
 
 
 def body_angles(pelvis: Array, axes: Array) -> Array:
     """The three angles (..., frames, 3) of the pelvis (..., frames, 3, 3) in `axes`, unwrapped."""
     return np.unwrap(ORIENTATION.angles(axes.T @ pelvis), axis=-2)
-
-
-def _level_axes(left: Array) -> Array:
-    back = np.cross(_UP, left)
-    back /= np.linalg.norm(back)
-    return np.column_stack([np.cross(back, _UP), back, _UP])

@@ -8,9 +8,9 @@ that are on the floor bend to stay there.
 import numpy as np
 
 from ...body.subject import Subject
-from ...mechanics.arrays import Array, transposed
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
-from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
+from ...mechanics.rotations import from_rotation_vector, slerp, to_rotation_vector
 from ...mechanics.transform import Transform
 from ..ik.limbs import Limb, limbs_of, turn_about
 from ..kinetics import center_of_mass, kinetics_of
@@ -139,6 +139,5 @@ def _spot(limb: Limb, links: Transform, move: Transform, frames: int, stature: f
 
 
 def _between(start: Transform, end: Transform, shares: Array) -> Transform:
-    turn = shares[:, None] * to_rotation_vector(end.rotation @ transposed(start.rotation))
     shift = shares[:, None] * (end.translation - start.translation)
-    return Transform(from_rotation_vector(turn) @ start.rotation, start.translation + shift)
+    return Transform(slerp(start.rotation, end.rotation, shares), start.translation + shift)

@@ -17,6 +17,7 @@ from ...mechanics.dynamics import GRAVITY
 from ...mechanics.motion import Motion, check_rate
 from ...mechanics.transform import Transform
 from ...mechanics.tree import Tree
+from ...optimize.least_squares import forward_differences, least_squares
 from ..easing import eased
 from .integration import STEP_RATE
 from .shape import shape_of
@@ -25,10 +26,9 @@ from .simulation import Flight, Launch, simulate
 DEFAULT_BODY = "male"
 RATE_RANGE = (5.0, 10_000.0)
 _FITTING_RATE = 120.0
-_ROUNDS = 12
-_FITTED = 1e-5  # revolutions
-_NUDGE = 1e-5
-_LONGEST_STRIDE, _LONGEST_DELAY = 0.05, 0.2  # seconds
+_ITERATIONS, _FIRST_DAMPING, _DIFFERENCE_STEP = 12, 1e-4, 1e-5
+_TOLERANCE = 1e-5  # revolutions
+_DELAY_UNIT, _LONGEST_DELAY = 0.05, 0.2  # seconds
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def fly_example(example: Example, body: Body, rate: float, gravity: ArrayLike = 
 
 
 def fit_example(example: Example, subject: Subject) -> tuple[float, float]:
-    """The angular momentum to the left and the delay that give its turns, by Newton's method.
+    """The angular momentum to the left, and the delay in seconds, that give the example's turns.
 
     Arms that are too light for the body's girth cannot make the twist; it then comes out short.
     """
@@ -93,22 +93,27 @@ def fit_example(example: Example, subject: Subject) -> tuple[float, float]:
     moment = 1 / np.mean(1 / shape_of(subject.tree.inertias, start).inertia[:, 0, 0])
     usual = moment * tau * example.somersaults / duration
 
-    def misses(unknowns: Array) -> Array:
-        flight = _turning(
-            example, subject, usual * unknowns[0], unknowns[1], _FITTING_RATE, duration
-        )
-        return np.array([flight.somersaults, flight.twists])[:count] - wanted
+    def launch(x: Array) -> tuple[float, float]:
+        """The unknowns are scaled, so that a step of 1 is long for either."""
+        return float(usual * x[0]), float(_DELAY_UNIT * x[1:].sum())
 
-    unknowns = np.array([1.0, 0.0])
-    for _ in range(_ROUNDS):
-        miss = misses(unknowns)
-        if np.abs(miss).max() < _FITTED:
-            return float(usual * unknowns[0]), float(unknowns[1])
-        slopes = [(misses(unknowns + _NUDGE * way) - miss) / _NUDGE for way in np.eye(2)[:count]]
-        stride = np.linalg.lstsq(np.transpose(slopes), miss, rcond=None)[0]
-        unknowns[:count] -= stride / max(1, np.abs(stride[1:]).sum() / _LONGEST_STRIDE)
-        if abs(unknowns[1]) > _LONGEST_DELAY:
-            break
+    def residuals(trials: Array) -> Array:
+        flights = (_turning(example, subject, *launch(x), _FITTING_RATE, duration) for x in trials)
+        turns = np.array([(flight.somersaults, flight.twists) for flight in flights])
+        return turns[:, :count] - wanted
+
+    bounds = np.array([np.inf, _LONGEST_DELAY / _DELAY_UNIT])[:count]
+    (found,), left = least_squares(
+        lambda trials, _: forward_differences(residuals, trials, _DIFFERENCE_STEP),
+        np.eye(1, count),
+        iterations=_ITERATIONS,
+        damping=_FIRST_DAMPING,
+        tolerance=_TOLERANCE,
+        max_step=1.0,
+        advance=lambda x, step: np.clip(x + step, -bounds, bounds),
+    )
+    if np.abs(left).max() < 10 * _TOLERANCE:
+        return launch(found)
     if example.twists is not None:
         return fit_example(replace(example, twists=None), subject)
     raise YeadonError(f"No spin lands this body in the example {example.title!r}.")

@@ -5,20 +5,18 @@ by Gauss-Newton steps on where its joints are and how its segments are turned.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ...body.body import Body
 from ...mechanics import kinematics
-from ...mechanics.arrays import Array, multiply, transposed
-from ...mechanics.rotations import (
-    about_axis,
-    from_rotation_vector,
-    sequence_angles,
-    to_rotation_vector,
-)
+from ...mechanics.arrays import Array, IntArray, multiply, transposed
+from ...mechanics.jacobians import lock_free_axes, point_jacobians
+from ...mechanics.rotations import from_rotation_vector, sequence_angles, to_rotation_vector
 from ...mechanics.transform import Transform, joined_frames
 from ...mechanics.tree import Tree
+from ...optimize.least_squares import least_squares
 
 # By kind of segment: the weight of its joint's place, and the share of the stature that a radian of
 # its turn counts as. Feet count most, so that they neither slide nor sink.
@@ -36,7 +34,7 @@ _WEIGHTS = {
     "foot": (4.0, 0.15),
     "toes": (0.0, 0.02),
 }
-_STEPS = 6
+_ITERATIONS, _TOLERANCE = 6, 1e-9
 _BLOCK = 256  # frames at a time, which keeps the Jacobians small
 
 
@@ -71,17 +69,35 @@ def fit_segments(body: Body, targets: Transform) -> Fit:
 
 
 def _fit_block(tree: Tree, targets: Transform, weights: Array) -> Transform:
-    turns, root = _first_turns(tree, targets), targets[:, 0]
-    for _ in range(_STEPS):
-        frames = kinematics.link_frames(tree, turns, root)
-        shifts = targets.translation - frames.translation
-        twists = to_rotation_vector(targets.rotation @ transposed(frames.rotation))
-        errors = np.stack([shifts, twists], axis=-2) * weights[..., None]
-        jacobian = _jacobian(tree, frames, turns) * weights[..., None]
-        rows = jacobian.reshape(*jacobian.shape[:2], -1)
-        step = np.linalg.solve(rows @ transposed(rows), rows @ errors.reshape(len(rows), -1, 1))
-        turns, root = _stepped(tree, turns, root, step[..., 0])
-    return kinematics.link_frames(tree, turns, root)
+    """A pose is each joint's turn (links, 3, 3); the root's has its position as a fourth column."""
+    links, scales = np.arange(len(tree.names)), np.repeat(weights[:, ::-1], 3, axis=1)
+
+    def linearize(poses: Array, rows: IntArray) -> tuple[Array, Array]:
+        frames, wanted = _link_frames(tree, poses), targets[rows]
+        turns = to_rotation_vector(frames.rotation @ transposed(wanted.rotation))
+        residuals = np.concatenate([turns, frames.translation - wanted.translation], axis=-1)
+        jacobians = point_jacobians(tree, frames, lock_free_axes(tree, frames), links, np.zeros(3))
+        jacobians *= scales[..., None]
+        shape = len(rows), scales.size
+        return (residuals * scales).reshape(shape), jacobians.reshape(*shape, -1)
+
+    start = Transform(_first_turns(tree, targets), targets.translation).matrix[..., :3, :]
+    start[:, 0, :, :3] = targets.rotation[:, 0]
+    poses, _ = least_squares(
+        linearize,
+        start,
+        iterations=_ITERATIONS,
+        damping=0.0,
+        adaptive=False,
+        tolerance=_TOLERANCE,
+        advance=partial(_advanced, tree),
+    )
+    return _link_frames(tree, poses)
+
+
+def _link_frames(tree: Tree, poses: Array) -> Transform:
+    root = Transform(poses[:, 0, :, :3], poses[:, 0, :, 3])
+    return kinematics.link_frames(tree, poses[..., :3], root)
 
 
 def _first_turns(tree: Tree, targets: Transform) -> Array:
@@ -95,42 +111,14 @@ def _first_turns(tree: Tree, targets: Transform) -> Array:
     return kinematics.joint_rotations(tree, angles)
 
 
-def _is_ball(tree: Tree, link: int) -> bool:
-    """Such a joint steps about its link's own axes, which cannot lock as its hinges can."""
-    return link == 0 or len(tree.joints[link].hinges) == 3
-
-
-def _jacobian(tree: Tree, frames: Transform, turns: Array) -> Array:
-    """(frames, freedoms, links, shift or twist, 3). The root's shift is the first three."""
-    carries = np.eye(len(tree.names))
-    for link in range(len(tree.names) - 1, 0, -1):
-        carries[tree.parents[link]] += carries[link]
-    slide = np.zeros((len(turns), 3, len(tree.names), 2, 3))
-    slide[..., 0, :] = np.eye(3)[:, None]
-    parts = [slide]
-    for link, joint in enumerate(tree.joints):
-        own = frames.rotation[:, link]
-        if _is_ball(tree, link):
-            axes = transposed(own)
-        else:  # the first hinge is fixed in the parent, and a second one in the link
-            holders = own @ transposed(turns[:, link]), own
-            axes = np.stack(list(map(multiply, holders, joint.axes)), axis=1)
-        arms = frames.translation - frames.translation[:, [link]]
-        twists = axes[:, :, None] * carries[link][:, None]
-        parts.append(np.stack([np.cross(twists, arms[:, None]), twists], axis=-2))
-    return np.concatenate(parts, axis=1)
-
-
-def _stepped(tree: Tree, turns: Array, root: Transform, step: Array) -> tuple[Array, Transform]:
-    moved = Transform(
-        root.rotation @ from_rotation_vector(step[:, 3:6]), root.translation + step[:, :3]
-    )
-    turns = turns.copy()
-    for link in range(1, len(tree.names)):
-        angles = step[:, 6:][:, tree.angle_slices[link]]
-        if _is_ball(tree, link):
-            turns[:, link] = turns[:, link] @ from_rotation_vector(angles)
-            continue
-        first, *second = map(about_axis, tree.joints[link].axes, angles.T)
-        turns[:, link] = first @ turns[:, link] @ (second[0] if second else np.eye(3))
-    return turns, moved
+def _advanced(tree: Tree, poses: Array, steps: Array) -> Array:
+    """`poses` moved by `steps` of the root and about the `lock_free_axes`."""
+    turns = steps[:, 6:, None] * np.vstack([joint.axes for joint in tree.joints])
+    members = tree.hinge_links == np.arange(len(tree.names))[:, None]
+    in_link = tree.fixed_axes[0] == tree.hinge_links
+    before, after = (members * ~in_link) @ turns, (members * in_link) @ turns
+    after[:, 0] = steps[:, :3]
+    moved = poses.copy()
+    moved[..., :3] = from_rotation_vector(before) @ poses[..., :3] @ from_rotation_vector(after)
+    moved[:, 0, :, 3] += multiply(poses[:, 0, :, :3], steps[:, 3:6])
+    return moved

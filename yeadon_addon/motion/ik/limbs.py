@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...body.subject import Contact, Subject
-from ...mechanics.arrays import Array, IntArray, dot, length, multiply
+from ...mechanics.arrays import Array, IntArray, dot, length, multiply, unit
 from ...mechanics.rotations import about_axis, from_quaternion
 from ...mechanics.transform import Transform
 
@@ -49,13 +49,13 @@ class Limb:
         """`links` (frames, links) with the `holder` at `goal` (frames), or as near as it gets."""
         hip, knee, ankle = self.joints(links)
         target = goal.apply(self.tip)
-        thigh, shank = _unit(knee - hip), _unit(ankle - knee)
+        thigh, shank = unit(knee - hip), unit(ankle - knee)
         normal = np.cross(thigh, shank)
         anatomical = multiply(links.rotation[:, self.upper[0]], self.hinge)
-        axis = _unit(np.where(length(normal)[:, None] > _STRAIGHT, normal, anatomical))
+        axis = unit(np.where(length(normal)[:, None] > _STRAIGHT, normal, anatomical))
         bend = _bend(knee - hip, ankle - knee, axis, length(target - hip))
         folding = turn_about(knee, about_axis(axis, bend))
-        now, then = _unit(folding.apply(ankle) - hip), _unit(target - hip)
+        now, then = unit(folding.apply(ankle) - hip), unit(target - hip)
         halfway = np.column_stack([1 + dot(now, then), np.cross(now, then)])
         swinging = turn_about(hip, from_quaternion(halfway))
         arrived = Transform(goal.rotation, (swinging @ folding).apply(ankle))
@@ -92,11 +92,7 @@ def _limb(subject: Subject, contact: Contact) -> Limb:
 
 def _branch(subject: Subject, segment: str) -> IntArray:
     """The segment's links and all that hang from them."""
-    members: list[int] = []
-    for link, parent in enumerate(subject.tree.parents):
-        if subject.segments[link] == segment or parent in members:
-            members.append(link)
-    return np.array(members, dtype=np.intp)
+    return np.flatnonzero(subject.tree.ancestry @ [name == segment for name in subject.segments])
 
 
 def _bend(thigh: Array, shank: Array, axis: Array, distance: Array) -> Array:
@@ -108,7 +104,3 @@ def _bend(thigh: Array, shank: Array, axis: Array, distance: Array) -> Array:
     bend = np.arccos(np.clip(wanted / np.hypot(sine, cosine), -1, 1))
     # A joint that is a hair past straight stays so, unless it has to give.
     return np.where(np.abs(bend - np.abs(present)) < 1e-6, 0.0, bend - present)
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / length(vectors)[:, None]

@@ -11,6 +11,7 @@ from ...mechanics.arrays import Array
 from ...mechanics.dynamics import State, inverse_dynamics, mass_matrix
 from ...mechanics.inertia import MassProperties
 from ...mechanics.linkage import DenavitHartenbergLink, Linkage
+from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
 from ...optimize.jets import Jet
 from .scenario import LiftedBox, Point
@@ -33,16 +34,16 @@ class FloatingBox:
         self.center = -complex(*box.center_of_mass)
         self.corners = self.center + rectangle_corners(self.half_size)
         self.properties = _mass_properties(box)
-        self._placement = _BOX_IN_LINK @ Transform.of(translation=-self.properties.com)
-        carried, last = self.properties.transformed(self._placement), np.array([0.0, 0.0, 1.0])
+        placement = _BOX_IN_LINK @ Transform.of(translation=-self.properties.com)
+        carried, last = self.properties.transformed(placement), np.array([0.0, 0.0, 1.0])
         inertias = MassProperties(
             last * carried.mass, np.zeros((3, 3)), np.multiply.outer(last, carried.inertia)
         )
-        self._linkage = Linkage.from_denavit_hartenberg(_ROWS, inertias)
+        linkage = Linkage.from_denavit_hartenberg(_ROWS, inertias)
         # With the hinge at the center of mass, neither of these depends on the coordinates.
         at_rest = State(Transform.of(), np.zeros(3), np.zeros(9))
-        self._gravity = inverse_dynamics(self._linkage, at_rest, np.zeros(9))[6:]
-        self._mass_matrix = mass_matrix(self._linkage, np.zeros(3))[6:, 6:]
+        self._gravity = inverse_dynamics(linkage, at_rest, np.zeros(9))[6:]
+        self._mass_matrix = mass_matrix(linkage, np.zeros(3))[6:, 6:]
         self.weight = float(self._gravity[1])
 
     def resting_at(self, underside: Point) -> Array:
@@ -56,7 +57,8 @@ class FloatingBox:
 
     def frames(self, coordinates: Array) -> Transform:
         """The frame (...) of the box's center in the world."""
-        return self._linkage.link_frames(Transform.of(), coordinates)[..., -1] @ self._placement
+        pitch, com = about_axis((1, 0, 0), coordinates[..., 2]), coordinates[..., [0, 0, 1]]
+        return Transform(pitch, com * (0, 1, 1)) @ Transform.of(translation=-self.properties.com)
 
 
 def rectangle_corners(half_size: complex) -> Array:

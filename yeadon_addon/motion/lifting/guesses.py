@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...mechanics.arrays import Array, transposed
+from ...mechanics.arrays import Array, IntArray
 from ...optimize.jets import Jet
+from ...optimize.least_squares import least_squares
 from ..easing import eased
 from .chain import RANGES
 from .problem import Problem
@@ -47,8 +48,7 @@ def moving_guess(problem: Problem, ends: Array) -> Array:
     team, shares = problem.team, np.linspace(0, 1, len(problem.weights))[:, None]
     blend = _around_an_edge if team.scenario.table else _straight
     state = blend(ends[0], ends[1], shares)
-    for _ in range(_REACHING_STEPS):
-        _reach_for_handles(team, state)
+    _reach_for_handles(team, state)
     state[:, BOX_CHANGES] = np.nan
     for index in range(len(team.members)):
         state[:, lifter_columns(index)][:, RATES.start : CHANGES.stop] = np.nan
@@ -70,18 +70,26 @@ def _around_an_edge(start: Array, end: Array, shares: Array) -> Array:
 
 
 def _reach_for_handles(team: Team, state: Array) -> None:
-    """One step of damped least squares on each posture, in place.
+    """Draws the hands to the handles in each posture, in place.
 
     A plain blend swings the forearms into the box, from where the search may not get them out.
     """
-    for index, own in enumerate(team.state(Jet.variables(state)).members):
-        columns, error = (
-            lifter_columns(index),
-            Jet.joined([own.hand_error.real, own.hand_error.imag]),
-        )
-        slopes = error.slopes[columns][COORDINATES].swapaxes(0, 1)
-        freed = slopes * _MOBILITY[:, None]
-        stiffness = transposed(slopes) @ freed + _REACHING_DAMPING * np.eye(2)
-        step = freed @ np.linalg.solve(stiffness, error.value[..., None])
-        posture = state[:, columns][:, COORDINATES]
-        posture[:] = np.clip(posture - step[..., 0], *RANGES.T)
+    count, numbers = len(team.members), np.arange(state.shape[1])
+    columns = np.concatenate([numbers[lifter_columns(n)][COORDINATES] for n in range(count)])
+    scales, bounds = np.tile(np.sqrt(_MOBILITY), count), np.tile(RANGES.T, count)
+
+    def linearize(postures: Array, rows: IntArray) -> tuple[Array, Array]:
+        trials = state[rows]
+        trials[:, columns] = postures
+        errors = Jet.joined([own.hand_error for own in team.state(Jet.variables(trials)).members])
+        errors = Jet.joined([errors.real, errors.imag])
+        return errors.value, errors.slopes[columns].transpose(1, 2, 0) * scales
+
+    state[:, columns], _ = least_squares(
+        linearize,
+        state[:, columns],
+        iterations=_REACHING_STEPS,
+        damping=_REACHING_DAMPING,
+        adaptive=False,
+        advance=lambda postures, steps: np.clip(postures + scales * steps, *bounds),
+    )

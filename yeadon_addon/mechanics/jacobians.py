@@ -1,0 +1,55 @@
+"""Jacobians of points on a tree with a floating root. Leading axes count frames."""
+
+import numpy as np
+
+from .arrays import Array, IntArray, cross, cross_matrix, multiply, transposed
+from .rotations import about_axis
+from .transform import Transform
+from .tree import Tree
+
+
+def point_jacobians(
+    tree: Tree, frames: Transform, axes: Array, links: IntArray, points: Array
+) -> Array:
+    """The matrices J (..., points, 6, 6 + hinges) of (ω, v) = J u, in the world's axes.
+
+    ω is the angular velocity of a point's link, and v the point's velocity. u is the root's angular
+    and linear velocity in its own frame, as in `dynamics`, and then the rates about `axes`.
+
+    Args:
+        frames: The links' frames (..., links) in the world.
+        axes: The `hinge_axes` or the `lock_free_axes` of those frames.
+        links: The link (points) that carries each point.
+        points: Where each point (..., points, 3) is in its link's frame.
+    """
+    root, root_axes = frames.translation[..., :1, :], transposed(frames.rotation[..., 0, :, :])
+    owners = np.concatenate([[0] * 6, tree.hinge_links])
+    # Each degree of freedom as a twist about the root's origin, then shifted to each point.
+    angular = np.concatenate([root_axes, np.zeros_like(root_axes), axes], axis=-2)
+    linear = cross(frames.translation[..., owners, :] - root, angular)
+    linear[..., 3:6, :] = root_axes
+    twists = transposed(np.concatenate([angular, linear], axis=-1)).copy()
+    levers = frames[..., links].apply(points) - root
+    shifts = np.tile(np.eye(6), (*levers.shape[:-1], 1, 1))
+    shifts[..., 3:, :3] = cross_matrix(-levers)
+    jacobians = shifts @ twists[..., None, :, :]
+    jacobians *= tree.ancestry[links][:, None, owners]
+    return jacobians
+
+
+def hinge_axes(tree: Tree, frames: Transform, angles: Array) -> Array:
+    """Each hinge's axis (..., hinges, 3) in the world, at the `angles` that gave the `frames`."""
+    axes = lock_free_axes(tree, frames)
+    for joint, part in zip(tree.joints, tree.angle_slices, strict=True):
+        if len(joint.hinges) == 3:
+            first, middle, last = range(part.start, part.stop)
+            for later, earlier in (middle, [first]), (last, [first, middle]):
+                back = about_axis(axes[..., later, :], -angles[..., later])
+                axes[..., earlier, :] = axes[..., earlier, :] @ transposed(back)
+    return axes
+
+
+def lock_free_axes(tree: Tree, frames: Transform) -> Array:
+    """As `hinge_axes`, but a ball joint's three are fixed in its link, so they never line up."""
+    holders, axes = tree.fixed_axes
+    return multiply(frames.rotation[..., holders, :, :], axes)
