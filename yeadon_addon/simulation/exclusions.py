@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..geometry.shapes import Collider
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, unit
 from ..mechanics.transform import Transform
 
 Colliders: TypeAlias = Sequence[Sequence[Collider]]  # those of each link
@@ -62,4 +62,4 @@ def _directions() -> Array:
     steps = range(-_DIRECTION_STEPS, _DIRECTION_STEPS + 1)
     points = np.array(list(product(steps, repeat=3)), dtype=float)
     points = points[np.abs(points).max(axis=1) == _DIRECTION_STEPS]
-    return points / np.linalg.norm(points, axis=1, keepdims=True)
+    return unit(points)

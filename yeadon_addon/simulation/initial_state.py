@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..mechanics import kinematics
-from ..mechanics.arrays import Array, transposed
-from ..mechanics.rotations import to_rotation_vector
+from ..mechanics.arrays import Array
+from ..mechanics.rotations import angle_between, to_rotation_vector
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Joint, Tree
 from .joints import centered_angles, cone_angle
@@ -42,7 +42,7 @@ def limit_warnings(links: Sequence[Link], widened: Sequence[Link]) -> Iterator[s
 
 def turn_warnings(tree: Tree, wanted: Transform, reached: Transform) -> Iterator[str]:
     first, second = (kinematics.rotations_between(tree, frames) for frames in (wanted, reached))
-    angles = np.linalg.norm(to_rotation_vector(transposed(first) @ second), axis=-1)
+    angles = angle_between(first, second)
     lost = [
         f"{joint.name} {np.degrees(angle):.1f}°"
         for joint, angle in zip(tree.joints, angles, strict=True)

@@ -10,7 +10,13 @@ from ..geometry.shapes import BoxCollider
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, IntArray, transposed
 from ..mechanics.inertia import grouped, principal_spreads
-from ..mechanics.rotations import about_axis, from_rotation_vector, square_angle, to_rotation_vector
+from ..mechanics.rotations import (
+    about_axis,
+    frame_along,
+    from_rotation_vector,
+    square_angle,
+    to_rotation_vector,
+)
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Hinge, Joint
 from .exclusions import excluded_pairs, floor_depth
@@ -128,7 +134,7 @@ def _box_joint(joint: Joint, turn: Array, in_parent: Transform, in_child: Transf
         [(lower[0] + upper[0]) / 2, square_angle(joint.axes), (lower[2] + upper[2]) / 2]
     )
     widest = np.maximum(_WIDEST, np.abs(angles - zero))
-    axes = np.stack([first, middle, np.cross(first, middle)], axis=-1)
+    axes = frame_along(first, middle)
     signs = 1.0, 1.0, np.sign(axes[:, 2] @ last)
     limits = np.sort(np.clip([lower - zero, upper - zero], -widest, widest) * signs, axis=0)
     inner = about_axis(middle, zero[1]) @ about_axis(last, zero[2])

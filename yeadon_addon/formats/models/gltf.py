@@ -13,7 +13,7 @@ from ...body.colors import SOLE_COLOR, Color, linear_color
 from ...geometry.mesh import TriangleMesh
 from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
-from ...mechanics.rotations import to_quaternion
+from ...mechanics.rotations import frame_along, to_quaternion
 from ...mechanics.tree import Joint
 from ...simulation.conventions import Axes, Conventions
 from ...simulation.description import Description
@@ -197,7 +197,7 @@ def _constraint_axes(joint: Joint) -> Array:
     if len(joint.hinges) != 2:
         return joint_frame(joint)
     first, last = joint.axes
-    return np.stack([first, np.cross(last, first), last], axis=-1)
+    return frame_along(first, np.cross(last, first))
 
 
 def _axis_index(axes: Array, hinge_axis: Array) -> int:
