@@ -7,6 +7,7 @@ import inspect
 import json
 import os
 import pkgutil
+import re
 from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
@@ -51,9 +52,9 @@ def name_and_parameters(name, value):
             yield f"python {name} {place} {parameter.name}"
 
 
-def python_names():
-    for name in yeadon_addon.__all__:
-        yield from name_and_parameters(name, getattr(yeadon_addon, name))
+def python_values():
+    """Every public name, with what it names."""
+    yield from ((name, getattr(yeadon_addon, name)) for name in yeadon_addon.__all__)
     body = yeadon_addon.load_body("male")
     examples = {
         "Body": body,
@@ -68,7 +69,12 @@ def python_names():
     }
     for owner, names in ATTRIBUTES.items():
         for name in names.split():
-            yield from name_and_parameters(f"{owner}.{name}", getattr(examples[owner], name))
+            yield f"{owner}.{name}", getattr(examples[owner], name)
+
+
+def python_names():
+    for name, value in python_values():
+        yield from name_and_parameters(name, value)
 
 
 def command_names():
@@ -156,3 +162,20 @@ def test_the_public_surface_is_as_pinned(addon, cli, tmp_path, monkeypatch):
         PINNED.write_text("\n".join(sorted(pinned)) + "\n", encoding="utf-8")
     assert sorted(pinned - current) == [], "these were promised to users"
     assert sorted(current - pinned) == [], "these would be public for ever: pin them if they should"
+
+
+def test_every_public_callable_documents_its_parameters():
+    """A parameter counts in backticks, or as an entry under Args or Attributes."""
+    missing = []
+    for name, value in python_values():
+        if not callable(value):
+            continue
+        text = value.__doc__ or ""
+        # A dataclass without a docstring gets its signature for one.
+        if not text or text.startswith(f"{name}("):
+            missing.append(name)
+        entries = re.findall(r"^ +(\w+(?:, \w+)*):", text, re.MULTILINE)
+        named = {*re.findall(r"`(\w+)`", text), *", ".join(entries).split(", ")}
+        parameters = () if name in RESULTS else inspect.signature(value).parameters
+        missing += [f"{name}: {parameter}" for parameter in parameters if parameter not in named]
+    assert missing == []

@@ -48,6 +48,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    """Remove the panels and operators from Blender."""
     import_module(".blender", __name__).unregister()
 
 

@@ -1,4 +1,4 @@
-"""What goes wrong, as data and as the one exception that users see."""
+"""Findings on a user's input, and the one exception that users see."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class Severity(StrEnum):
-    """A note informs, a warning asks for a second look, and an error stops the work."""
+    """How serious a finding is: a NOTE informs, a WARNING needs a look, an ERROR stops the work."""
 
     NOTE = "note"
     WARNING = "warning"
@@ -16,7 +16,14 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """One remark on a user's input, with the measurement and file line it concerns, if any."""
+    """One remark on a user's input.
+
+    Attributes:
+        severity: How serious it is.
+        message: What was found, and what to do.
+        measurement: The name of the measurement that it concerns, if any.
+        line: The line of the file that it concerns, counted from 1, if any.
+    """
 
     severity: Severity
     message: str
@@ -28,7 +35,12 @@ class Finding:
 
 
 class YeadonError(Exception):
-    """Input that cannot be used. Its text says what was found, where, and what to do."""
+    """Input that cannot be used. Its text says what was found, where, and what to do.
+
+    Attributes:
+        summary: The first line of the text.
+        findings: Every problem found; each is a further line.
+    """
 
     def __init__(self, summary: str, findings: Iterable[Finding] = ()) -> None:
         self.summary = summary

@@ -22,7 +22,19 @@ _BLOCK = 200  # bodies at a time, so that the work stays in the processor's cach
 def mass_properties_of_bodies(
     values: ArrayLike, options: BodyOptions | None = None, pose: Pose | None = None
 ) -> MassProperties:
-    """Of each row of `values` (bodies, 95): meters, in the order of `MEASUREMENT_NAMES`."""
+    """Compute the whole-body mass properties of many people, scaled to no weighed mass.
+
+    Args:
+        values: Measurements (bodies, 95) in m, in the order of `MEASUREMENT_NAMES`.
+        options: The segmentation, densities and symmetry of all; None for the defaults.
+        pose: The joint angles of all; None for standing.
+
+    Returns:
+        Mass properties (bodies,) in the body frame.
+
+    Raises:
+        YeadonError: The shape is wrong or a value is not positive. Nothing else is checked.
+    """
     rows = np.asarray(values, dtype=float)
     if rows.ndim != 2 or rows.shape[1] != len(NAMES) or not len(rows):
         raise YeadonError(f"Expected one row of {len(NAMES)} values per body; got {rows.shape}.")
@@ -39,7 +51,18 @@ def mass_properties_of_bodies(
 
 
 def mass_properties_in_poses(body: Body, angles: Mapping[str, ArrayLike]) -> MassProperties:
-    """`angles` are named as in a `Pose`, each an array with one value per pose."""
+    """Compute one body's whole-body mass properties in many poses.
+
+    Args:
+        body: The person.
+        angles: Radians by the names of a `Pose`, each an array (poses,) or one value for all.
+
+    Returns:
+        Mass properties (poses,) in the body frame.
+
+    Raises:
+        YeadonError: An angle is unknown or not finite, or the shapes do not match.
+    """
     hinges = (*ORIENTATION.hinges, *body.tree.hinges)
     _check_angles(angles)
     columns = np.array(np.broadcast_arrays(*(angles.get(h.name, 0.0) for h in hinges)), dtype=float)

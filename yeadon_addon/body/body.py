@@ -15,7 +15,16 @@ from .validation import mass_findings, validate
 
 @dataclass(frozen=True, eq=False)
 class Body(InertiaModel):
-    """The model of one person, with the measurements as given and the warnings on them."""
+    """One person's inertia model, as `build_body` and `load_body` return it.
+
+    Attributes:
+        measurements, options: What it was built from.
+        findings: The warnings on those.
+        unscaled_mass: The mass in kg before any scaling to a weighed mass.
+        densities: Each solid's (40,) in kg/m³, after that scaling.
+        segment_lengths: Each segment's (segments,) in m.
+        tree: The segments: their `names`, `index(name)`, and `inertias` in their own frames.
+    """
 
     measurements: Measurements
     findings: tuple[Finding, ...]
@@ -26,26 +35,37 @@ class Body(InertiaModel):
 
     @property
     def can_stand(self) -> bool:
-        """With 11 segments the toes stay pointed."""
+        """Whether it has ankles: with 11 segments the toes stay pointed."""
         return any(segment.kind == "foot" for segment in self.segments)
 
     @cached_property
     def root_height(self) -> float:
-        """Of the hip centers above the floor, in the zero pose."""
+        """The height in m of the hip centers above the floor, in the zero pose."""
         if self.can_stand:
             return float(stance.hip_height(self.sections, self.options.sole_depth))
         return float(stance.pointed_hip_height(self.sections))
 
 
 def build_body(measurements: Measurements, options: BodyOptions | None = None) -> Body:
-    """Raise `YeadonError` with every problem at once if the measurements make no body."""
+    """Build the inertia model of one person.
+
+    Args:
+        measurements: All 95 values, in m.
+        options: The segmentation, densities and symmetry; None for the defaults.
+
+    Returns:
+        The body, with any warnings in its `findings`.
+
+    Raises:
+        YeadonError: The measurements or options make no body. It lists every faulty measurement.
+    """
     return build_validated(measurements, options, validate(measurements))
 
 
 def build_validated(
     measurements: Measurements, options: BodyOptions | None, findings: Iterable[Finding]
 ) -> Body:
-    """Given the validation's `findings`. A file reader's carry line numbers."""
+    """Build a body whose validation gave these `findings`; a file reader's have line numbers."""
     options, found = options or BodyOptions(), list(findings)
     if has_errors(found):
         raise YeadonError(

@@ -42,7 +42,7 @@ class MassComparison:
 
     @property
     def error(self) -> float | None:
-        """As a share of the weighed mass."""
+        """The model's error, as a share of the weighed mass."""
         return None if self.weighed is None else self.model / self.weighed - 1
 
     def __str__(self) -> str:
@@ -56,23 +56,28 @@ class MassComparison:
 
 
 class _Prediction(NamedTuple):
-    """A value beside what the other values predict; the prediction is of its logarithm."""
+    """A value, and the mean and standard deviation that the others predict for its logarithm."""
 
     value: float
     expected: float
     sd: float
 
     def z_score(self, slip: float = 1.0) -> float:
-        """From the prediction, in standard deviations, once a factor `slip` is undone."""
+        """The distance from the prediction in standard deviations, with a factor `slip` undone."""
         return abs(log(self.value) - log(slip) - self.expected) / self.sd
 
 
 def check_measurements(
     measurements: Measurements, options: BodyOptions | None = None
 ) -> list[Finding]:
-    """At most one finding per measurement, the most suspect first. They need not make a body.
+    """Find the measurements that are invalid, or far from what the others predict.
 
-    `options` only matter to the comparison with the weighed mass.
+    Args:
+        measurements: The values in m. They need not make a body.
+        options: How the body is built for the comparison with the weighed mass.
+
+    Returns:
+        At most one finding per measurement, the most suspect first.
     """
     readings = _readings(measurements)
     remarks: dict[str, list[str]] = {}
@@ -100,7 +105,7 @@ def check_measurements(
 def compare_mass(
     measurements: Measurements, options: BodyOptions | None = None
 ) -> MassComparison | None:
-    """None if the measurements make no body."""
+    """The model's mass beside the weighed one, or None if the measurements make no body."""
     if has_errors(validate(measurements)):
         return None
     model = inertia_model(measurements.as_array(), options or BodyOptions())
@@ -163,7 +168,7 @@ def _look_swapped(readings: Mapping[str, _Prediction], perimeter: str, width: st
 
 
 def _invalid_stadia(readings: Mapping[str, _Prediction]) -> Iterator[tuple[str, str]]:
-    """Each is blamed on whichever of its two values agrees less with the rest."""
+    """Perimeters and widths that no stadium has, each blamed on the less likely value."""
     for pair in _PAIRS.items():
         if not all(name in readings for name in pair):
             continue

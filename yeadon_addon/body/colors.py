@@ -43,10 +43,10 @@ def palette_color(name: str, shade: float = 1.0) -> Color:
 
 
 def segment_color(segment: Segment) -> Color:
-    """The right side is the darker."""
+    """A segment's color, which is darker on the right side."""
     return palette_color(_HUES[segment.kind], _RIGHT_SIDE_SHADE if segment.side < 0 else 1.0)
 
 
 def linear_color(color: Color) -> list[float]:
-    """From sRGB, for the formats that want light's own scale."""
+    """An sRGB color converted to linear RGB."""
     return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color]

@@ -42,7 +42,7 @@ def region_densities(set_name: str) -> dict[str, float]:
 
 
 def with_own_densities(densities: Densities, own: Mapping[str, float]) -> dict[str, float]:
-    """`densities` with some regions or solids replaced."""
+    """The `densities` with some regions or solids replaced by `own`, in kg/m³."""
     _check(own)
     given = region_densities(densities) if isinstance(densities, str) else densities
     return {**given, **own}

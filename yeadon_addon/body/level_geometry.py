@@ -1,4 +1,4 @@
-"""Where the levels and measurements lie on a body whose 40 solids are placed in `frames`."""
+"""The positions of levels and measurements on a body whose 40 solids are placed in `frames`."""
 
 from functools import cache, lru_cache
 

@@ -14,10 +14,14 @@ Sex: TypeAlias = Literal["female", "male"]
 
 @dataclass(frozen=True)
 class Measurements:
-    """Values in meters by name. They may be incomplete or wrong: only building a body refuses.
+    """One person's measurements. They may be incomplete or wrong: only building a body refuses.
 
-    `mass` is the weighed mass in kg, if there is one. `estimated` holds the standard deviation, in
-    meters, of each value that was estimated instead of taken.
+    Attributes:
+        values: Meters, by the names in `MEASUREMENT_NAMES`.
+        mass: The weighed mass in kg, if any; the densities are scaled to it.
+        name: The subject's name.
+        sex: "female", "male" or None. Estimates and checks use it; the model does not.
+        estimated: The standard deviation, in m, of each value that was estimated instead of taken.
     """
 
     values: Mapping[str, float]
@@ -32,16 +36,16 @@ class Measurements:
         object.__setattr__(self, "estimated", {key: float(v) for key, v in self.estimated.items()})
 
     def as_array(self) -> Array:
-        """The 95 values in the order of `NAMES`, with NaN for a missing one."""
+        """The values (95,) in m, in the order of `MEASUREMENT_NAMES`; NaN for a missing one."""
         return np.array([self.values.get(name, np.nan) for name in NAMES])
 
     def with_values(self, values: Mapping[str, float]) -> "Measurements":
-        """With these values taken anew, so that they no longer count as estimated."""
+        """A copy with these `values` (meters by name), which count as taken, not estimated."""
         estimated = {name: spread for name, spread in self.estimated.items() if name not in values}
         return replace(self, values={**self.values, **values}, estimated=estimated)
 
     def scaled(self, factor: float) -> "Measurements":
-        """A person of the same proportions and densities, `factor` times as tall."""
+        """A copy of the same proportions and densities, `factor` times as tall."""
         return replace(
             self,
             values={name: value * factor for name, value in self.values.items()},

@@ -20,7 +20,7 @@ Faces = tuple[tuple[int, ...], ...]
 
 
 def solid_vertices(sections: Sections, solid: Solid, resolution: int = DEFAULT_RESOLUTION) -> Array:
-    """Rings from the lowest to the highest, and last the cranium's pole."""
+    """A solid's vertices (n, 3) in m: rings from the lowest up, and last the cranium's pole."""
     near, far = SECTIONS[solid.proximal], SECTIONS[solid.distal]
     r, t, direction = sections.r, sections.t, solid.part.direction
     height = sections.distance[far] - sections.distance[near]
@@ -31,7 +31,7 @@ def solid_vertices(sections: Sections, solid: Solid, resolution: int = DEFAULT_R
 
 
 def solid_faces(solid: Solid, resolution: int = DEFAULT_RESOLUTION) -> Faces:
-    """Flat polygons: quads around, and one polygon on each flat end."""
+    """A solid's polygons: quads around, and one polygon on each flat end."""
     return _faces(solid.name == CRANIUM, resolution)
 
 

@@ -49,7 +49,7 @@ class _Layout:
 
 @dataclass(frozen=True, eq=False)
 class InertiaModel:
-    """Leading axes, if any, count bodies. Everything is in SI units.
+    """The solids and segments of a body, in SI units. Leading axes, if any, count bodies.
 
     `solids` (..., 40), and `unit_solids` at a density of one, are in the solids' own frames, which
     lie `solid_offsets` along z of their segments' frames. `densities` include the scaling to a
@@ -71,6 +71,7 @@ class InertiaModel:
 
     @cached_property
     def solids(self) -> MassProperties:
+        """Each solid's mass properties (..., 40) in its own frame, in the order s, a, b, j, k."""
         return _with_densities(self.unit_solids, self.densities).mass_properties()
 
     @property
@@ -85,28 +86,37 @@ class InertiaModel:
 
     @property
     def mass(self) -> Array:
+        """The total mass in kg."""
         return self.tree.inertias.mass.sum(axis=-1)
 
     @cached_property
     def stature(self) -> Array:
-        """Standing on the soles, whatever the segmentation."""
+        """The height in m when standing on the soles, whatever the segmentation."""
         return stance.stature(self.sections, self.options.sole_depth)
 
     def segment_frames(self, pose: Pose | None = None) -> Transform:
-        """Each segment's frame (..., segments) in the body frame; standing, without a pose."""
+        """Each segment's frame (..., segments) in the body frame, in `pose` or else standing."""
         if pose is None:
             return kinematics.link_frames(self.tree, np.eye(3))
         rotations = kinematics.joint_rotations(self.tree, pose.joint_angles(self.tree))
         return kinematics.link_frames(self.tree, rotations, pose.root)
 
     def solid_frames(self, pose: Pose | None = None) -> Transform:
-        """Each solid's frame (..., 40) in the body frame."""
+        """Each solid's frame (..., 40) in the body frame, in `pose` or else standing."""
         return self.segment_frames(pose)[..., self.solid_segments] @ self.solid_placements
 
     def mass_properties(
         self, pose: Pose | None = None, parts: str | Iterable[str] | None = None
     ) -> MassProperties:
-        """The whole body in the body frame, or just the solids and segments named in `parts`."""
+        """The mass (kg), center of mass (m) and inertia (kg·m²) in the body frame.
+
+        Args:
+            pose: The joint angles; None for standing.
+            parts: The names of the segments and solids to include; None for the whole body.
+
+        Raises:
+            YeadonError: There is no such part.
+        """
         if parts is None:
             return kinematics.composite(self.tree, self.segment_frames(pose))
         placed = self.solids.transformed(self.solid_frames(pose))
@@ -133,7 +143,7 @@ def inertia_model(
     mass: ArrayLike | None = None,
     density_factors: ArrayLike = 1.0,
 ) -> InertiaModel:
-    """From `values` (..., 95) in the order of `NAMES`, which are not checked.
+    """Build the model of `values` (..., 95), in m and the order of `NAMES`, unchecked.
 
     `density_factors` (..., 40) vary the densities; after that they are scaled to `mass` (...),
     except where it is NaN.
@@ -180,7 +190,7 @@ def _with_densities(unit: AxialBodies, densities: Array) -> AxialBodies:
 
 
 def _stack_along_z(solids: AxialBodies, offsets: Array, layout: _Layout) -> AxialBodies:
-    """A segment's solids share one axis, so they join without any turning."""
+    """Join each segment's solids. They share one axis, so nothing needs rotating."""
     heights = offsets + solids.center
     mass = solids.mass @ layout.membership
     center = (solids.mass * heights) @ layout.membership / mass

@@ -1,4 +1,4 @@
-"""The choices that, with the measurements, define a body."""
+"""The options of a body and of its meshes. Importing them needs no NumPy."""
 
 from dataclasses import dataclass
 
@@ -15,10 +15,13 @@ RESOLUTION_STEP = 4
 
 @dataclass(frozen=True)
 class BodyOptions:
-    """`densities` names a set, or gives kg/m³ for some regions or solids in place of Dempster's.
+    """The choices that, with the measurements, define a body.
 
-    `symmetric` averages left and right measurements first. `sole_depth` is the height of the ankles
-    above the floor in meters; without it, that follows from the heel depth.
+    Attributes:
+        segments: 11, 16 or 20.
+        densities: A set's name, or kg/m³ for some regions or solids in place of Dempster's.
+        symmetric: Whether left and right measurements are averaged first.
+        sole_depth: The ankles' height above the floor in m; with None, it follows from the feet.
     """
 
     segments: int = DEFAULT_SEGMENT_COUNT

@@ -51,9 +51,11 @@ _RANGE_TOLERANCE = 1e-6
 
 @dataclass(frozen=True)
 class Pose:
-    """Angles in radians by name; a missing one is zero. All zero is standing, palms forward.
+    """A body's joint angles. All zero is standing, palms forward.
 
-    `somersault`, `tilt` and `twist` turn the whole body about the center of its hips.
+    Attributes:
+        angles: Radians by name; a missing one is zero, and an unknown one raises `YeadonError`.
+            `somersault`, `tilt` and `twist` turn the whole body about the center of its hips.
     """
 
     angles: Mapping[str, float] = field(default_factory=dict)
@@ -64,13 +66,13 @@ class Pose:
 
     @classmethod
     def from_yeadon(cls, angles: Mapping[str, float]) -> "Pose":
-        """From the `yeadon` package's angles, which imply pointed feet."""
+        """The pose of the `yeadon` package's `angles` (radians by name), with pointed feet."""
         _check(angles, YEADON_ANGLES)
         ours = {YEADON_ANGLES[name]: angle for name, angle in angles.items()}
         return cls(POINTED_FEET | {name: _sign(name) * angle for name, angle in ours.items()})
 
     def to_yeadon(self) -> dict[str, float]:
-        """The 21 angles that the `yeadon` package knows; the others are left out."""
+        """The 21 angles that the `yeadon` package knows, in radians by its names."""
         return {theirs: _sign(ours) * self[ours] + 0.0 for theirs, ours in YEADON_ANGLES.items()}
 
     def __getitem__(self, name: str) -> float:
@@ -80,7 +82,7 @@ class Pose:
 
     @property
     def root(self) -> Transform:
-        """The pelvis in the body frame."""
+        """The pelvis's frame in the body frame."""
         return Transform(ORIENTATION.rotation(self._vector(ORIENTATION.hinges)), np.zeros(3))
 
     def joint_angles(self, tree: Tree) -> Array:

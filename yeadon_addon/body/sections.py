@@ -1,4 +1,4 @@
-"""From measurements (..., 95) to the cross-section and height of every level.
+"""The cross-section and the position of every level, from measurements (..., 95).
 
 A stadium is a 2t by 2r rectangle with a half disc at each end; a circle has t = 0.
 """
@@ -33,7 +33,10 @@ OPPOSITE_COLUMNS = np.array([COLUMNS[opposite(name)] for name in NAMES])
 
 @dataclass(frozen=True, eq=False)
 class Sections:
-    """Arrays (..., sections) in the order of `SECTIONS`; `distance` is from the part's level 0."""
+    """Each section's radius `r`, half length `t` and `distance` from its part's level 0.
+
+    All are (..., sections) in m, in the order of `SECTIONS`.
+    """
 
     r: Array
     t: Array
@@ -49,7 +52,7 @@ def is_stadium(perimeter: Array, width: Array) -> Array:
 
 
 def sections(values: Array) -> Sections:
-    """A perimeter and width that no stadium has give the circle of that perimeter."""
+    """The sections of `values` (..., 95) in m. An impossible stadium becomes a circle."""
     r = np.zeros((*values.shape[:-1], len(SECTIONS)), order="F")  # each section together
     t = np.zeros_like(r)
     r[..., _TAPED_SECTIONS] = values[..., _PERIMETERS] / (2 * np.pi)

@@ -45,7 +45,7 @@ _TABLE = {
 
 @dataclass(frozen=True)
 class Segment:
-    """`kind` is the name without its side; `side` is 1 on the left, -1 on the right, else 0."""
+    """A group of solids. `kind` is its name without a side; `side`: 1 left, -1 right or 0."""
 
     name: str
     kind: str

@@ -25,7 +25,7 @@ _MOMENT_WEIGHTS = _WEIGHTS * _NODES ** np.arange(3)[:, None]
 
 @dataclass(frozen=True)
 class Solid:
-    """Solid i lies between levels i-1 and i of its part."""
+    """One of the 40 solids. Solid i lies between levels i-1 and i of its part."""
 
     part: Part
     number: int

@@ -53,7 +53,7 @@ class Footprint(NamedTuple):
         )
 
     def soles(self, toes: Array | None) -> tuple[BoxCollider, ...]:
-        """One box or, given the origin of the `toes` in the foot, two that meet at the ball."""
+        """Massless boxes, named for their segments: one, or two given the origin of the `toes`."""
         if toes is None:
             return (self._box("foot", self.heel, self.tips, np.zeros(3)),)
         foot = self._box("foot", self.heel, self.ball, np.zeros(3))
@@ -66,7 +66,7 @@ class Footprint(NamedTuple):
 
 
 def hip_height(sections: Sections, sole_depth: float | None = None) -> Array:
-    """Of the standing body (...). If one leg is shorter, its sole is deeper by that much."""
+    """The standing hip height (...) in m. If one leg is shorter, its sole is that much deeper."""
     legs = sections.distance[..., _ANKLES]
     heel_reach = sections.r[..., _HEELS] + sections.t[..., _HEELS]
     reach = np.maximum(sections.r[..., _FOOT_LEVELS].max(axis=-1), heel_reach)
@@ -80,7 +80,7 @@ def stature(sections: Sections, sole_depth: float | None = None) -> Array:
 
 
 def pointed_hip_height(sections: Sections) -> Array:
-    """With pointed feet, the longer leg touching the floor."""
+    """The hip height (...) in m with pointed feet, the longer leg touching the floor."""
     return sections.distance[..., _FOOT_LEVELS[:, -1]].max(axis=-1)
 
 

@@ -12,7 +12,7 @@ _ATHLETE_STATURE = 1.732
 
 
 class Strength(NamedTuple):
-    """In N·m: toward negative angles, and toward positive ones."""
+    """A hinge's peak torques in N·m, toward negative angles and toward positive ones."""
 
     negative: float
     positive: float

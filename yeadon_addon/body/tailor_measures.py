@@ -1,4 +1,4 @@
-"""The values that a tailor takes, which people know without Yeadon's levels."""
+"""The tailor's measures: chest, waist, hips and inseam, which need none of Yeadon's levels."""
 
 # The variable of the survey fit that each one is; all but the inseam are among the 95.
 TAILOR_MEASURES = {"chest": "Ls3p", "waist": "Ls1p", "hips": "Ls0p", "inseam": "inseam"}

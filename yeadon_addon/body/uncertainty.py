@@ -1,4 +1,4 @@
-"""How far a body's mass properties can be trusted, and which measurements matter most."""
+"""Monte Carlo intervals of a body's mass properties, and its sensitivity to each measurement."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -44,9 +44,10 @@ _BATCH = 1000
 
 @dataclass(frozen=True)
 class ErrorModel:
-    """`tape` is the standard deviation of one taped value, in meters, and `density` that of a
-    region's density, as a share of it. The lungs hold up to `lung_air` m³ more or less, 95 times
-    in 100.
+    """The assumed errors of a body's measurements and densities.
+
+    `tape` is the standard deviation of one taped value in m, and `density` that of a region's
+    density as a share of it. The lungs hold up to `lung_air` m³ more or less, 95 times in 100.
     """
 
     tape: float = limits.TAPE_ERROR
@@ -71,7 +72,7 @@ class ErrorModel:
         return np.minimum(sds, _LARGEST_RELATIVE_SD * measurements.as_array())
 
     def draw_values(self, body: Body, count: int, rng: np.random.Generator) -> Array:
-        """Measurements (count, 95) that this body might truly have."""
+        """Random measurements (count, 95) in m that this body might truly have."""
         values = body.measurements.as_array()
         relative = self.sds(body.measurements) / values
         noise = rng.standard_normal((count, len(NAMES)))
@@ -82,7 +83,7 @@ class ErrorModel:
         return _constrain_shape(values * np.exp(relative * noise), values)
 
     def draw_density_factors(self, body: Body, count: int, rng: np.random.Generator) -> Array:
-        """Factors (count, 40), alike within a region and on both sides."""
+        """Random density factors (count, 40), alike within a region and on both sides."""
         by_region = self.density * rng.standard_normal((count, len(_REGIONS)))
         # Air swells the taped thorax without adding mass, which is an error in its density.
         thorax_volume = body.solids.mass / body.densities @ _THORAX
@@ -91,7 +92,7 @@ class ErrorModel:
 
 
 def _constrain_shape(varied: Array, values: Array) -> Array:
-    """`varied` (..., 95), with the levels in order and no section flattened into a circle.
+    """A copy of `varied` (..., 95) with the levels in order and no stadium made a circle.
 
     At a perimeter of twice the width the model jumps from a flat section to a round one. That jump
     answers a recording mistake, and is no error of the tape.
@@ -111,7 +112,7 @@ def _constrain_shape(varied: Array, values: Array) -> Array:
 
 
 def _correlation(measurements: Measurements, estimated: Array, sds: Array) -> Array:
-    """Between the errors of the estimated values: a longer thigh is longer on both sides.
+    """The correlation matrix of the estimates' errors: a longer thigh is longer on both sides.
 
     No file says whether the stature or the mass was known, but the sds betray it.
     """
@@ -144,7 +145,7 @@ class Interval:
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
-    """One row for each segment, in its own frame, and a last for the whole body in the zero pose.
+    """Intervals for each segment in its own frame, and last for the whole body in the zero pose.
 
     `mass` is (rows,); `com` and the `moments` about it are (rows, 3). A weighed body is scaled to
     its mass in every sample, so `unscaled_mass` is the one that shows the total's uncertainty.
@@ -199,7 +200,7 @@ def uncertainty(
 
 
 def influences(body: Body, errors: ErrorModel | None = None) -> list[Influence]:
-    """All 95 measurements, the one that matters most first."""
+    """The sensitivity to each of the 95 measurements, the one that matters most first."""
     values = body.measurements.as_array()
     sds = (errors or ErrorModel()).sds(body.measurements)
     varied = _constrain_shape(values + np.multiply.outer([1, -1], np.diag(sds)), values)
@@ -227,7 +228,7 @@ def _interval(value: Array, samples: Array) -> Interval:
 
 
 def _results(model: InertiaModel) -> tuple[Array, Array, Array, Array]:
-    """In the order and shapes of `Uncertainty`'s intervals, after the model's batch axes."""
+    """The masses, centers, moments and unscaled mass, shaped as `Uncertainty`'s intervals."""
     segments, whole = model.tree.inertias, model.mass_properties()[..., None]
     return (
         np.concatenate([segments.mass, whole.mass], axis=-1),

@@ -26,7 +26,7 @@ _ODD_MASS_FACTOR = 1.3
 
 
 def validate(measurements: Measurements, *, partial: bool = False) -> list[Finding]:
-    """Every problem at once, errors first. With `partial`, values may be missing."""
+    """List every problem of the measurements, errors first. With `partial`, some may be missing."""
     values = measurements.values
     usable = {n: v for n, v in values.items() if 0 < v < inf and n in QUANTITIES}
     missing = () if partial else (name for name in NAMES if name not in values)
@@ -44,7 +44,7 @@ def validate(measurements: Measurements, *, partial: bool = False) -> list[Findi
 
 
 def relative_size(values: Mapping[str, float]) -> float:
-    """How many times a typical adult's these positive values are; a few slips do not sway it."""
+    """The median ratio of positive `values` to a typical adult's; a few slips cannot sway it."""
     return median(value / QUANTITIES[name].typical for name, value in values.items())
 
 

@@ -1,4 +1,4 @@
-"""A tape around a plane section of a mesh.
+"""Plane cross-sections of a mesh, and their girths as a tape would read them.
 
 A tape bridges hollows, so it follows the section's convex hull. That needs no closed loops: the
 pieces of the mesh may be open, overlap or lie inside one another.
@@ -22,7 +22,7 @@ _OWNED = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """`lines` (n, 2, 2) in x and y of a span. It `is_isolated` if it runs into no other region."""
+    """A cut's `lines` (n, 2, 2) in a span's x and y. An isolated one meets no other region."""
 
     lines: Array
     is_isolated: bool
@@ -58,7 +58,7 @@ class Section:
         return bool(len(depths) and np.ptp(depths) > self.extent[1] / 2)
 
     def without_gaps(self) -> "Section":
-        """Without gaps along x, and in one row: spread fingers, held together."""
+        """The section with its gaps along x closed, in one row: spread fingers, held together."""
         if not len(self.lines):
             return self
         lines = self.lines[self.lines[..., 0].min(axis=1).argsort()]
@@ -84,7 +84,7 @@ class Surface:
         self.points = self._vertices[owned[used], :3]
 
     def section(self, distance: float, slope: tuple[float, float] = (0.0, 0.0)) -> Section:
-        """At `distance` along the span, plus `slope` times x and y; seen along the span."""
+        """The section at `distance` along the span plus `slope` times x and y, seen end on."""
         ends = self.cut(np.array([-slope[0], -slope[1], 1.0]), distance)
         owned = ends[..., 3] > _OWNED
         return Section(ends[owned.all(axis=1), :, :2], bool(owned.all()))

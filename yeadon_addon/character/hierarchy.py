@@ -18,7 +18,7 @@ _COINCIDENT = 1e-5
 
 
 class Hierarchy:
-    """Bones keep the skeleton's numbers. `NO_BONE` is the parent of every root."""
+    """A tree of some of a skeleton's bones, by their numbers. A root's parent is `NO_BONE`."""
 
     def __init__(self, skeleton: Skeleton, bones: list[int]) -> None:
         self.skeleton = skeleton
@@ -37,7 +37,7 @@ class Hierarchy:
         return float(np.linalg.norm(np.ptp(self.skeleton.heads[self.bones], axis=0)))
 
     def ancestry(self, bone: int) -> list[int]:
-        """From the root down to `bone` itself."""
+        """The bones from the root down to `bone` itself."""
         line = []
         while bone != NO_BONE:
             line.append(bone)
@@ -45,19 +45,19 @@ class Hierarchy:
         return line[::-1]
 
     def subtree(self, bone: int) -> list[int]:
-        """`bone` and all that descend from it."""
+        """The bone and all its descendants, breadth first."""
         members = [bone]
         for member in members:
             members += self.children[member]
         return members
 
     def common_ancestor(self, first: int, second: int) -> int:
-        """The last bone that both descend from."""
+        """The lowest common ancestor of two bones, or `NO_BONE`."""
         shared = set(self.ancestry(first))
         return next((bone for bone in self.ancestry(second)[::-1] if bone in shared), NO_BONE)
 
     def chain(self, start: int) -> list[int]:
-        """From `start` down to its farthest descendant, unless that is a stray helper."""
+        """The bones from `start` down to its farthest descendant that is no stray helper."""
         subtree, heads = self.subtree(start)[:0:-1], self.skeleton.heads
         reach = heads[subtree] - heads[start]
         before = heads[[self.parents[bone] for bone in subtree]] - heads[start]
@@ -66,7 +66,7 @@ class Hierarchy:
         return line[line.index(start) :]
 
     def _nearest_parent(self, bone: int) -> int:
-        """A control rig hangs its limbs from copies of the body's bones, which stand for them."""
+        """The parent within the body. A control rig hangs limbs from copies of the body's bones."""
         ancestor = self.skeleton.parents[bone]
         while ancestor != NO_BONE:
             for candidate in [ancestor] if ancestor in self.parents else self._twins(ancestor):
@@ -76,7 +76,7 @@ class Hierarchy:
         return NO_BONE
 
     def _twins(self, bone: int) -> list[int]:
-        """Those that start where `bone` does; first any that also end where it does."""
+        """The bones that start where `bone` does; first any that also end where it does."""
         same_head, same_tail = (
             np.abs(ends - ends[bone]).max(axis=1) < _COINCIDENT * self.size
             for ends in (self.skeleton.heads, self.skeleton.tails)
@@ -86,7 +86,7 @@ class Hierarchy:
 
 
 def hierarchies(skeleton: Skeleton, skinned: Collection[int] = ()) -> list[Hierarchy]:
-    """The readings of which bones are the body, likeliest first. The last has every bone."""
+    """The candidate sets of body bones, likeliest first. The last has every bone."""
     every = list(range(len(skeleton.names)))
     named = [bone for bone in every if _DEFORM_PREFIX in skeleton.names[bone]]
     flagged = [bone for bone in every if skeleton.deform[bone]]

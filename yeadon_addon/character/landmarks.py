@@ -22,17 +22,17 @@ _REGIONS = {
     "foot": ("foot",),
 }
 _SEARCH_STEPS = 12
-# Against the whole hand or foot, where the nails are.
+# Relative to the whole hand or foot, where the nails are.
 _NAILS = 0.93
-# Against the estimate, where a level can be.
+# Relative to the estimate, where a level can be.
 _CROTCH = (0.25, 3.0)
 _ACROMION = (0.3, 3.0)
 _EXTREMITY = (0.3, 4.0)
-_HEAD_SIZE = (0.7, 1.5)  # against the height from the acromion to the crown
+_HEAD_SIZE = (0.7, 1.5)  # relative to the height from the acromion to the crown
 
 
 class Surfaces:
-    """A skin's surfaces, each cut out once."""
+    """A cache of the parts of a skin that each span's tape may touch."""
 
     def __init__(self, skin: Skin, layout: Layout, shares: Array | None = None) -> None:
         self.layout = layout
@@ -74,7 +74,7 @@ def find_levels(surfaces: Surfaces, guide: dict[str, float]) -> tuple[dict[str, 
 
 
 def hand_roll(surfaces: Surfaces, side: str) -> float:
-    """The turn about z that lays the hand's x across the flat of the palm."""
+    """The angle about z, in radians, that lays the hand's x across the flat of the palm."""
     surface = surfaces.of("hand" + side)
     reach = surface.points[:, 2].max(initial=0.0)
     section = surface.section(0.45 * reach)
@@ -107,7 +107,7 @@ def _top(surfaces: Surfaces, name: str, along: dict[str, float]) -> dict[str, fl
 
 
 def _head(surface: Surface, base: float, crown: float) -> dict[str, float]:
-    """Down from the crown by the head's girth, since the length of the neck says nothing of it."""
+    """The nose and ear levels, placed down from the crown by the head's girth, as necks vary."""
     typical = {name[2:]: QUANTITIES[name].typical for name in ("Ls6L", "Ls7L", "Ls7p", "Ls8L")}
     by_length = (crown - base) / typical["8L"]
     girth = surface.section(base + by_length * typical["7L"]).perimeter
@@ -116,7 +116,7 @@ def _head(surface: Surface, base: float, crown: float) -> dict[str, float]:
 
 
 def _thigh(surfaces: Surfaces, name: str, along: dict[str, float]) -> dict[str, float]:
-    """The crotch is the lowest point of the skin on the midline, between the hips."""
+    """The crotch level: the lowest point of the skin on the midline, between the hips."""
     layout = surfaces.layout
     trunk, span = layout.spans["trunk"], layout.spans[name]
     ends = surfaces.of("trunk", "leg_l", "leg_r").cut(np.array([1.0, 0.0, 0.0]), 0.0)
@@ -142,7 +142,7 @@ def _widest(surfaces: Surfaces, name: str, along: dict[str, float]) -> dict[str,
 
 
 def _extremity(surfaces: Surfaces, name: str, along: dict[str, float]) -> dict[str, float]:
-    """A hand or a foot: its levels keep their shares of the length, or follow the digits' joint."""
+    """A hand's or foot's levels: shares of its length, or following the digits' joint."""
     layout = surfaces.layout
     span = layout.spans[name]
     *inner, joint, nails = span.levels[1:]

@@ -26,7 +26,7 @@ _MOST_JOINTS = 24  # a longer chain is a rope, a tail or a braid
 
 
 class _Proportions(NamedTuple):
-    """Against the length from a limb's first joint to its third, in adults."""
+    """An adult limb's proportions, as shares of the length from its first joint to its third."""
 
     half_span: float  # from the midline to the first joint
     longest_lead: float  # of the chain before the first joint
@@ -89,7 +89,7 @@ def _pairs(hierarchy: Hierarchy) -> Iterator[tuple[float, _Chain, _Chain]]:
 
 
 def _mismatch(one: _Chain, two: _Chain, fork: Array | None) -> float:
-    """Zero for mirror images. Lengths count most, since a rest pose may be lopsided."""
+    """The asymmetry of two chains, 0 if mirrored. Lengths count most: a pose may be lopsided."""
     length = max(one.along[-1], two.along[-1])
     gaps = np.abs(one.along[:, None] - two.along)
     spacing = np.concatenate([gaps.min(axis=0), gaps.min(axis=1)]).mean()
@@ -169,7 +169,7 @@ def _span(hierarchy: Hierarchy, pair: tuple[_Fit, _Fit]) -> Array:
 
 
 def _body_cost(hierarchy: Hierarchy, roles: dict[str, int]) -> float:
-    """Tells limbs from wings, skirts and braids, and a body from the same one upside down."""
+    """A cost that tells limbs from wings, skirts and braids, and a body from one upside down."""
     skeleton = hierarchy.skeleton
     shoulders, hips, ankles = (
         skeleton.heads[[roles[kind + side] for side in SIDES]].mean(axis=0)

@@ -13,13 +13,13 @@ from ..mechanics.arrays import Array, IntArray
 from ..mechanics.tree import Hinge, Joint
 from .layout import Layout
 
-_SEGMENT_OF_SOLID = {solid.name: s.name for s in FINEST_SEGMENTS for solid in s.solids}
+_SEGMENT_OF_SOLID = {solid.name: s for s in FINEST_SEGMENTS for solid in s.solids}
 _DIGITS = {"fingers": "hand", "toes": "foot"}
 _LAST_TRUNK_SOLID, _NECK_SOLID = SOLID_INDEX["s5"], SOLID_INDEX["s6"]
 
 
 class Link(NamedTuple):
-    """`span` lends the link its axes, and `zero` is their turn in the parent's at zero angles."""
+    """A mapped bone as a link, with the axes of `span`. `zero` is its rotation at zero angles."""
 
     name: str
     bone: int
@@ -46,28 +46,17 @@ def links_of(layout: Layout, solid_heights: Array) -> tuple[list[Link], IntArray
             if segment.kind == "upper_arm":
                 parent = numbers.get("clavicle" + side, chest)
             numbers[segment.name] = len(links)
-            links.append(
-                Link(
-                    segment.name,
-                    layout.bone(segment.name),
-                    parent,
-                    segment.name,
-                    _DIGITS.get(segment.kind, segment.kind) + side,
-                    _with_three_hinges(segment.joint, side),
-                    STANDING_FOOT if segment.kind == "foot" else np.eye(3),
-                )
-            )
-    limb_links = [
-        numbers[segment.name] if segment.name in numbers else numbers[str(segment.parent)]
-        for solid in SOLIDS[len(torso_links) :]
-        for segment in FINEST_SEGMENTS
-        if solid in segment.solids
-    ]
+            span = _DIGITS.get(segment.kind, segment.kind) + side
+            joint, bone = _with_three_hinges(segment.joint, side), layout.bone(segment.name)
+            zero = STANDING_FOOT if segment.kind == "foot" else np.eye(3)
+            links.append(Link(segment.name, bone, parent, segment.name, span, joint, zero))
+    owners = (_SEGMENT_OF_SOLID[solid.name] for solid in SOLIDS[len(torso_links) :])
+    limb_links = [numbers[s.name if s.name in numbers else str(s.parent)] for s in owners]
     return links, np.array(torso_links + limb_links)
 
 
 def _torso(layout: Layout, solid_heights: Array) -> tuple[list[Link], list[int]]:
-    """Each solid rides on the highest bone that starts below its center."""
+    """The torso's links, and each solid's: the highest bone that starts below its center."""
     mapping, skeleton = layout.mapping, layout.skeleton
     bones = mapping.numbers(skeleton, "pelvis", "spine", "neck", "head")
     starts = layout.spans["trunk"].local(skeleton.heads[bones])[:, 2]
@@ -97,18 +86,18 @@ def _torso(layout: Layout, solid_heights: Array) -> tuple[list[Link], list[int]]
     for link in range(1, head + 1):
         # A bone without solids belongs with the next one above it.
         first_solid = next(solid for solid, own in enumerate(solid_links) if own >= link)
-        segment = _SEGMENT_OF_SOLID[SOLIDS[first_solid].name]
+        segment = _SEGMENT_OF_SOLID[SOLIDS[first_solid].name].name
         joint = _free_joint(names[link], "", like="lumbar" if link <= chest else "neck")
         links.append(Link(names[link], bones[link], link - 1, segment, "trunk", joint))
     return links, solid_links
 
 
 def _free_joint(name: str, side: str, like: str) -> Joint:
-    """With the axes of the model's joint `like`, but no ranges."""
+    """A joint with the axes of the model's joint `like`, but no ranges."""
     hinges = make_joint(like, side).hinges
     return Joint(name + side, tuple(Hinge(name + h.name[len(like) :], h.axis) for h in hinges))
 
 
 def _with_three_hinges(joint: Joint, side: str) -> Joint:
-    """A character's knee is no hinge, so every joint gets the axes that the model's lacks."""
+    """The joint with the axes that it lacks added, since a character's knee is no hinge."""
     return joint.filled(_free_joint(joint.name.removesuffix(side), side, like="hip").hinges)

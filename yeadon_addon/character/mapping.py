@@ -1,4 +1,4 @@
-"""Which of a character's bones plays which part, and whether that makes a humanoid."""
+"""The mapping of a character's bones to roles, and the checks that it makes a humanoid."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -16,10 +16,10 @@ from .landmarks import Surfaces, find_levels
 from .layout import Layout, Span
 from .skeleton_estimate import lengths_at, level_distances
 
-# Against the layout's size: a step off a level, where the faces of two pieces may meet.
+# Relative to the layout's size: a step off a level, where the faces of two pieces may meet.
 _NUDGE = 1e-5
 _SLIDE_STEPS = 12
-# Against the estimate, what a tape can read on anything that has a human skeleton.
+# Relative to the estimate, what a tape can read on anything that has a human skeleton.
 _MAX_RATIO = sqrt(10)
 _NECK_FLARE = 1.1
 _STEEPEST_HEEL = 1.5
@@ -35,7 +35,7 @@ _CIRCLE = np.stack([np.cos(a := np.linspace(0, 2 * np.pi, 32, endpoint=False)), 
 
 @dataclass(frozen=True, eq=False)
 class Ring:
-    """Where a level's tape lies: `points` (n, 3) in the frame of the span named `span`."""
+    """The path of a level's tape: `points` (n, 3) in the frame of the span named `span`."""
 
     level: str
     span: str
@@ -45,7 +45,7 @@ class Ring:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """What a skin gave. `centers` are the rings' middles, in x and y of their spans."""
+    """A skin's measurements. `centers` are the rings' middles, in x and y of their spans."""
 
     measurements: Measurements
     rings: tuple[Ring, ...]
@@ -61,7 +61,7 @@ def measure(
     *,
     known_levels: bool = False,
 ) -> Scan:
-    """`guide` is a body for the same skeleton, whose values stand in where the skin has none.
+    """Measure a skin. `guide` is a body for the same skeleton, which fills in missing values.
 
     `shifts` move rings along their limbs, away from level 0. With `known_levels`, the levels are
     the guide's instead of being searched for.
@@ -100,7 +100,7 @@ class _Tape:
 
 
 def _ringed_levels(span: Span) -> list[str]:
-    """A joint's ring is on the span that ends there. The hip joints' own level is not taped."""
+    """The levels taped on a span: a joint's on the span that ends there, but not the hips'."""
     return span.levels[0 if span.first == 0 and span.part not in "jk" else 1 :]
 
 
@@ -160,7 +160,7 @@ def _lay_tape(
 
 
 def _slide_until_isolated(surface: Surface, start: float, end: float) -> float:
-    """A tape slides along a limb until it can go all the way around."""
+    """The first distance from `start` at which a tape can go all the way around the limb."""
     for distance in np.linspace(start, end, _SLIDE_STEPS, endpoint=False):
         section = surface.section(distance)
         if section.is_isolated and section.is_complete:
@@ -169,7 +169,7 @@ def _slide_until_isolated(surface: Surface, start: float, end: float) -> float:
 
 
 def _neck_base(surface: Surface, start: float, end: float) -> float:
-    """Where the slope of the shoulders ends."""
+    """The distance along the span at which the slope of the shoulders ends."""
     distances = np.linspace(start, end, _SLIDE_STEPS)
     sections = [surface.section(distance) for distance in distances]
     girths = np.array([one.perimeter if one.is_complete else np.inf for one in sections])
@@ -183,7 +183,7 @@ def _miter(upper: Span, lower: Span) -> tuple[float, float]:
 
 
 def _over_the_heel(surface: Surface, distance: float) -> tuple[float, float]:
-    """On a standing foot the heel's tape leans, from the instep down to the back of the heel."""
+    """The slope of the heel's tape on a standing foot, from the instep down to the heel's back."""
     _, below, ahead = surface.points.T
     heel = np.flatnonzero((below > distance / 2) & (ahead < -distance / 2))
     if not len(heel):
@@ -193,7 +193,7 @@ def _over_the_heel(surface: Surface, distance: float) -> tuple[float, float]:
 
 
 def _read(tape: _Tape, level: str, guide: Measurements) -> dict[str, float]:
-    """The level's girth, width and depth; nothing unless all of them are believable."""
+    """The level's girth, width and depth in m; nothing unless all of them are plausible."""
     section = tape.section
     # The shoulders run into the arms, but calipers need only their front and back.
     if not (section.is_complete or (level == "Ls4" and section.has_two_sides)):

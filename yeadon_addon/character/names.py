@@ -1,4 +1,4 @@
-"""What bones' names suggest. They only give candidates: one word can mean different bones."""
+"""Finds candidate bones by name. They are only candidates: one word can mean different bones."""
 
 import re
 from itertools import pairwise
@@ -55,7 +55,7 @@ class Names:
                 self._bones.setdefault(meaning, []).append(bone)
 
     def candidates(self, kind: str, *sides: str) -> list[int]:
-        """The likeliest first. Without `sides`, the bones on the midline."""
+        """The bones named as this kind, likeliest first. Without `sides`, those on the midline."""
         meanings = (_Meaning(word, side) for word in _WORDS[kind] for side in sides or ("",))
         return [bone for meaning in meanings for bone in self._bones.get(meaning, ())]
 

@@ -44,7 +44,7 @@ class Placement:
 
 
 def place(layout: Layout, body: Body, centers: Centers) -> Placement:
-    """Levels that `centers` lacks are centered by the joints nearest to them."""
+    """Place a body's solids on the bones. Levels that `centers` lacks follow the nearest joints."""
     by_joints = _centers_by_joints(layout, body) | ({} if centers else _on_the_spine(layout, body))
     solids = _solid_frames(layout, body, by_joints | dict(centers))
     middles = solids.apply(body.solids.com)
@@ -116,7 +116,7 @@ def _centers_by_joints(layout: Layout, body: Body) -> dict[str, Array]:
 
 
 def _on_the_spine(layout: Layout, body: Body) -> dict[str, Array]:
-    """Without a mesh, the trunk is centered on its bones. Force plates agree better with that."""
+    """The trunk's centers on its bones, for want of a mesh. Force plates agree better with that."""
     trunk, skeleton = layout.spans["trunk"], layout.skeleton
     spine = trunk.local(skeleton.heads[layout.mapping.numbers(skeleton, "spine", "neck", "head")])
     spine = spine[spine[:, 2].argsort()]
@@ -145,7 +145,7 @@ def _solid_frames(layout: Layout, body: Body, centers: Mapping[str, object]) -> 
 
 
 def _zero_pose(links: list[Link], frames: Transform) -> Transform:
-    """So that joint angles mean what they do on a generated rig, whatever the rest pose."""
+    """The links' rest frames, in which joint angles mean what they do on a generated rig."""
     parents = [max(link.parent, 0) for link in links]
     offsets = frames[parents].inverse().apply(frames.translation)
     return Transform(np.array([link.zero for link in links]), offsets)
@@ -157,6 +157,6 @@ def _sole_depth(body: Body, side: str) -> float:
 
 
 def _footprint(body: Body, side: str, solids_in_links: Transform) -> stance.Footprint:
-    """Centered under the flesh of the ball, which may lie to one side of the bone."""
+    """A sole centered under the flesh of the ball, which may lie to one side of the bone."""
     ball = solids_in_links.translation[SOLID_INDEX[f"{LEG_PARTS[side]}8"]]
     return stance.footprint(body.sections, side, _sole_depth(body, side))._replace(middle=ball[0])

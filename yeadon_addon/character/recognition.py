@@ -1,4 +1,4 @@
-"""From a skeleton to its bone mapping: limbs by name or by shape, and the rest from the limbs."""
+"""Maps a skeleton's bones to roles: limbs by name or by shape, and the rest from the limbs."""
 
 from collections.abc import Collection, Iterator
 from itertools import pairwise
@@ -18,9 +18,9 @@ from .skeleton import Skeleton
 
 MOST_BONES = 5000
 _FRONT = np.array([0.0, -1.0, 0.0])
-# Against the arm's length, how far the knuckles are from the wrist.
+# Relative to the arm's length, how far the knuckles are from the wrist.
 _KNUCKLES = (0.13, 0.3)
-# Against the shank's length, the least that the ball of the foot is ahead of the ankle.
+# Relative to the shank's length, the least that the ball of the foot is ahead of the ankle.
 _BALL = 0.15
 _BY_SHAPE = (
     "The bones' names do not tell the limbs, so those were found by their shape. Check the "
@@ -29,14 +29,14 @@ _BY_SHAPE = (
 
 
 class Recognition(NamedTuple):
-    """`findings` hold errors if the mapping is only a start, for the user to complete."""
+    """A proposed mapping. If `findings` hold errors, it is a start for the user to complete."""
 
     mapping: BoneMapping
     findings: list[Finding]
 
 
 def recognize(skeleton: Skeleton, skinned: Collection[int] = ()) -> Recognition:
-    """The skeleton is in the world's axes. `skinned` are the bones that move some vertex."""
+    """Map a skeleton that is in the world's axes. `skinned` are the bones that move some vertex."""
     if not 0 < len(skeleton.names) <= MOST_BONES:
         raise YeadonError(
             f"The armature has {len(skeleton.names)} bones; expected 14 to {MOST_BONES}."
@@ -99,7 +99,7 @@ def _complete(
 
 
 class _BoneFinder:
-    """A skeleton whose limbs are known. Each search gives a list of bones, empty if it fails."""
+    """Finds the other bones, given the limbs. Each search gives a list, empty if it fails."""
 
     def __init__(self, hierarchy: Hierarchy, names: Names, limbs: dict[str, int]) -> None:
         self.hierarchy, self.names, self.limbs = hierarchy, names, limbs
@@ -215,7 +215,7 @@ class _BoneFinder:
             head = [bone] if bone in on_top else head
 
     def _is_past_head(self, head: int, child: int, skinned: Collection[int]) -> bool:
-        """Past the head come the face, hair and the marker of the crown."""
+        """Whether `child` lies past the head, as the face, hair and the crown's marker do."""
         hierarchy, height = self.hierarchy, self.height
         offset = self.skeleton.heads[child] - self.skeleton.heads[head]
         turns_aside = np.linalg.norm(across(offset, self.up)) >= 0.8 * (offset @ self.up)

@@ -1,4 +1,4 @@
-"""The parts that a character's bones can play."""
+"""The roles, such as pelvis or left thigh, to which a character's bones are mapped."""
 
 from ..body.levels import SIDES
 

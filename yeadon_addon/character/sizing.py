@@ -1,30 +1,26 @@
-"""From a mapped character, in whatever units, to its size and its measurements."""
+"""Finds a mapped character's scale, whatever its units, and then its measurements."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import isfinite
 
 import numpy as np
 
 from ..body.estimation.limits import coverage_warnings, size_errors
 from ..body.measurements import Measurements, Sex
-from ..errors import Finding, YeadonError
+from ..body.validation import HUMAN_STATURES
+from ..errors import Finding, Severity, YeadonError
 from .landmarks import Surfaces, hand_roll
 from .layout import Layout, lay_out
 from .mapping import BoneMapping
 from .measuring import Scan, measure
 from .skeleton import Skeleton
-from .skeleton_estimate import (
-    estimate_for,
-    skeleton_stature,
-    stature_findings,
-    stature_of,
-    typical_stature,
-    unit_scale,
-)
+from .skeleton_estimate import estimate_for, skeleton_stature, stature_of, typical_stature
 from .skin import Skin
 
-# Against the skeleton's estimate, the height of a skin that has both a head and feet.
+# Relative to the skeleton's estimate, the height of a skin that has both a head and feet.
 _WHOLE_SKIN = (0.85, 2.5)
+_STATURE_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)
@@ -50,7 +46,7 @@ class Character:
 
 @dataclass(frozen=True, eq=False)
 class Sizing:
-    """`layout` has the hands turned by `hand_rolls`. Without a skin, the scan has no rings."""
+    """A measured character. `layout` has the hands turned by `hand_rolls`, in radians."""
 
     layout: Layout
     hand_rolls: tuple[float, float]
@@ -67,7 +63,23 @@ def scale_to_meters(
     stature = stature_of(person.body) if person.body else person.stature
     near = stature if stature and not size_errors(stature, None) else typical_stature(person.sex)
     by_bones = skeleton_stature(layout, person.sex, near)
-    return unit_scale(_skin_height(character, layout) or by_bones, person.sex, stature, scale)
+    found = _skin_height(character, layout) or by_bones
+    shortest, tallest = HUMAN_STATURES
+    if scale is not None:
+        if not (isfinite(scale) and shortest <= found * scale <= tallest):
+            raise YeadonError(
+                f"A scale of {scale:g} makes the character {found * scale:.3g} m tall; expected "
+                f"{shortest} to {tallest} m. The scale is the size of one unit in meters."
+            )
+        return scale, []
+    if shortest <= found <= tallest:
+        return 1.0, []
+    target = stature or typical_stature(person.sex)
+    message = (
+        f"The character is {found:.3g} units tall, so it is not in meters. It is scaled by "
+        f"{target / found:.4g} to {'the' if stature else 'a typical'} stature of {target:.3f} m."
+    )
+    return target / found, [Finding(Severity.NOTE, message)]
 
 
 def size_body(
@@ -77,7 +89,7 @@ def size_body(
     *,
     known_levels: bool = False,
 ) -> Sizing:
-    """The character is in meters. `known_levels` measures it at the levels of `person.body`."""
+    """Measure a character that is in meters; with `known_levels`, at those of `person.body`."""
     layout = lay_out(character.skeleton, character.mapping)
     if character.skin is None:
         return Sizing(layout, (0.0, 0.0), _without_skin(layout, person))
@@ -92,7 +104,7 @@ def size_body(
         return Sizing(layout, rolls, replace(scan, measurements=_given(person), findings=()))
     measurements = replace(scan.measurements, mass=person.mass)
     height = _skin_height(character, layout) or stature_of(measurements, scan.sole_depth)
-    findings = (*scan.findings, *stature_findings(height, person.stature))
+    findings = (*scan.findings, *_stature_findings(height, person.stature))
     return Sizing(layout, rolls, replace(scan, measurements=measurements, findings=findings))
 
 
@@ -107,9 +119,19 @@ def _without_skin(layout: Layout, person: Person) -> Scan:
     estimate = estimate_for(layout, person.sex, person.stature, person.mass)
     findings = (
         *coverage_warnings(person.sex, estimate.stature, estimate.mass),
-        *stature_findings(estimate.stature, person.stature),
+        *_stature_findings(estimate.stature, person.stature),
     )
     return Scan(estimate.measurements, (), {}, None, findings)
+
+
+def _stature_findings(found: float, stature: float | None) -> list[Finding]:
+    if stature is None or abs(found / stature - 1) < _STATURE_TOLERANCE:
+        return []
+    message = (
+        f"The character is {found:.2f} m tall, not {stature:.2f} m, and keeps its size. "
+        "Give a scale to resize it."
+    )
+    return [Finding(Severity.WARNING, message)]
 
 
 def _skin_height(character: Character, layout: Layout) -> float | None:

@@ -1,23 +1,22 @@
 """A body for a bare skeleton: lengths from its joints, and the rest from the estimate."""
 
 from dataclasses import replace
-from math import isfinite
 
 import numpy as np
 
 from ..body import stance
 from ..body.estimation import Estimate, estimate
-from ..body.levels import PARTS, SIDES
+from ..body.levels import PARTS
 from ..body.measurements import Measurements, Sex
 from ..body.sections import SECTIONS, sections
 from ..body.validation import HUMAN_STATURES, TYPICAL_STATURE
-from ..errors import Finding, Severity, YeadonError
-from .layout import ARM_PARTS, LEG_PARTS, Layout
+from .layout import Layout
 
-# Against the estimate: where a bone can be the knuckles or the ball, and how long a head can be.
+# Relative to the estimate: where the knuckles or the ball can be, and how long a head can be.
 _DIGIT_JOINTS = (0.65, 1.35)
 _HEAD_STRETCH = (0.75, 1.25)
-_STATURE_TOLERANCE = 0.02
+# By kind of span: the role of its digits, and the level of their joint.
+_DIGITS = {"hand": ("fingers", 6), "foot": ("toes", 8)}
 
 
 def typical_stature(sex: Sex | None) -> float:
@@ -25,32 +24,10 @@ def typical_stature(sex: Sex | None) -> float:
 
 
 def skeleton_stature(layout: Layout, sex: Sex | None, near: float | None = None) -> float:
-    """In the skeleton's units, by the proportions of a person of the stature `near`."""
+    """The stature in the skeleton's units, by the proportions of a person `near` meters tall."""
     person = estimate(sex, near or typical_stature(sex))
     values = person.measurements.values
     return layout.size * person.stature / (values["Lj5L"] + values["Ls4L"])
-
-
-def unit_scale(
-    found: float, sex: Sex | None, stature: float | None, scale: float | None
-) -> tuple[float, list[Finding]]:
-    """The factor that takes a character whose stature is `found` to meters."""
-    shortest, tallest = HUMAN_STATURES
-    if scale is not None:
-        if not (isfinite(scale) and shortest <= found * scale <= tallest):
-            raise YeadonError(
-                f"A scale of {scale:g} makes the character {found * scale:.3g} m tall; expected "
-                f"{shortest} to {tallest} m. The scale is the size of one unit in meters."
-            )
-        return scale, []
-    if shortest <= found <= tallest:
-        return 1.0, []
-    target = stature or typical_stature(sex)
-    message = (
-        f"The character is {found:.3g} units tall, so it is not in meters. It is scaled by "
-        f"{target / found:.4g} to {'the' if stature else 'a typical'} stature of {target:.3f} m."
-    )
-    return target / found, [Finding(Severity.NOTE, message)]
 
 
 def estimate_for(
@@ -70,16 +47,6 @@ def stature_of(measurements: Measurements, sole_depth: float | None = None) -> f
     return float(stance.stature(sections(measurements.as_array()), sole_depth))
 
 
-def stature_findings(found: float, stature: float | None) -> list[Finding]:
-    if stature is None or abs(found / stature - 1) < _STATURE_TOLERANCE:
-        return []
-    message = (
-        f"The character is {found:.2f} m tall, not {stature:.2f} m, and keeps its size. "
-        "Give a scale to resize it."
-    )
-    return [Finding(Severity.WARNING, message)]
-
-
 def level_distances(measurements: Measurements) -> dict[str, float]:
     """Each level's distance from level 0 of its part."""
     return dict(zip(SECTIONS, sections(measurements.as_array()).distance.tolist(), strict=True))
@@ -96,7 +63,7 @@ def lengths_at(distances: dict[str, float], names: list[str]) -> dict[str, float
 
 
 def _with_joints(person: Measurements, layout: Layout) -> Measurements:
-    """Levels between two joints keep their share of the way."""
+    """The person with the skeleton's lengths. Levels between joints keep their share of the way."""
     typical = level_distances(person)
     distances = dict(typical)
     taken = []
@@ -117,15 +84,8 @@ def _with_joints(person: Measurements, layout: Layout) -> Measurements:
 
 def _digit_joint(layout: Layout, span: str, typical: dict[str, float]) -> dict[str, float]:
     """The level of the knuckles or the ball, and its distance along the span, if a bone has it."""
-    levels = {
-        name + side: (digits + side, f"L{parts[side]}{number}")
-        for name, digits, parts, number in (
-            ("hand", "fingers", ARM_PARTS, 6),
-            ("foot", "toes", LEG_PARTS, 8),
-        )
-        for side in SIDES
-    }
-    role, level = levels.get(span, ("", ""))
+    digits, number = _DIGITS.get(span[:-2], ("", 0))
+    role, level = digits + span[-2:], f"L{layout.spans[span].part}{number}"
     if role not in layout.mapping:
         return {}
     distance = float(layout.spans[span].local(layout.joint(role))[2])
@@ -134,7 +94,7 @@ def _digit_joint(layout: Layout, span: str, typical: dict[str, float]) -> dict[s
 
 
 def _with_stature(person: Measurements, stature: float) -> Measurements:
-    """The head and neck make up the difference, since no joint says where they end."""
+    """The person at `stature`, by stretching the head and neck, whose end no joint marks."""
     shortfall = stature - stature_of(person)
     stretch = float(np.clip(1 + shortfall / person.values["Ls8L"], *_HEAD_STRETCH))
     head = {name: stretch * person.values[name] for name in ("Ls6L", "Ls7L", "Ls8L")}

@@ -29,7 +29,7 @@ REGIONS = (
 
 
 class Weights(NamedTuple):
-    """Parallel arrays, with an entry for each bone that moves a vertex."""
+    """Skinning weights as parallel arrays, with an entry for each bone that moves a vertex."""
 
     vertices: IntArray
     bones: IntArray
@@ -38,7 +38,7 @@ class Weights(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """Any number of pieces, which may be open or overlap. A vertex may have no weights."""
+    """A skinned mesh, whose pieces may be open or overlap. A vertex may have no weights."""
 
     mesh: TriangleMesh
     weights: Weights
@@ -54,18 +54,13 @@ class Skin:
 def joined(skins: Iterable[Skin]) -> Skin:
     parts = list(skins)
     starts = np.cumsum([0, *(len(part.mesh.vertices) for part in parts[:-1])])
-    numbered = list(zip(parts, starts, strict=True))
-    return Skin(
-        TriangleMesh(
-            np.concatenate([part.mesh.vertices for part in parts]),
-            np.concatenate([part.mesh.triangles + start for part, start in numbered]),
-        ),
-        Weights(
-            np.concatenate([part.weights.vertices + start for part, start in numbered]),
-            np.concatenate([part.weights.bones for part in parts]),
-            np.concatenate([part.weights.values for part in parts]),
-        ),
+    rows = (
+        (part.mesh.vertices, part.mesh.triangles + start, vertices + start, bones, values)
+        for part, start in zip(parts, starts, strict=True)
+        for vertices, bones, values in [part.weights]
     )
+    points, triangles, *weights = map(np.concatenate, zip(*rows, strict=True))
+    return Skin(TriangleMesh(points, triangles), Weights(*weights))
 
 
 def region_shares(skin: Skin, layout: Layout) -> Array:
@@ -80,7 +75,7 @@ def region_shares(skin: Skin, layout: Layout) -> Array:
 
 
 def _bone_regions(layout: Layout) -> IntArray:
-    """A bone is of the region of its nearest mapped ancestor, or else of the one it lies in."""
+    """Each bone's region: that of its nearest mapped ancestor, or else the one it lies in."""
     skeleton, mapping = layout.skeleton, layout.mapping
     known = {
         bone: _region(role) for role in mapping.bones for bone in mapping.numbers(skeleton, role)
@@ -101,7 +96,7 @@ def _region(role: str) -> str:
     return "head" if role in {"neck", "head"} else "trunk"
 
 
-# Against the layout's size: a rough radius of each kind of span, and the length of an open one.
+# Relative to the layout's size: a rough radius of each kind of span, and the length of an open one.
 _ROUGH_SHAPES = {
     "trunk": (0.09, 0.0),
     "top": (0.06, 0.2),

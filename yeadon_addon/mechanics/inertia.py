@@ -15,10 +15,12 @@ _IDENTITY = np.eye(3)
 
 @dataclass(frozen=True, eq=False)
 class MassProperties:
-    """`mass` (...), `com` (..., 3) and `inertia` (..., 3, 3), in SI units and one frame.
+    """The mass properties of rigid bodies in one frame. Indexing picks from the leading axes.
 
-    The tensor is about the center of mass, and its off-diagonals are matrix entries
-    (Ixy = -∫xy dm). Indexing picks from the leading axes.
+    Attributes:
+        mass: (...) in kg.
+        com: The center of mass (..., 3) in m.
+        inertia: The tensor (..., 3, 3) about `com` in kg·m², with Ixy = -∫xy dm.
     """
 
     mass: Array
@@ -32,27 +34,27 @@ class MassProperties:
 
     @property
     def moments(self) -> Array:
-        """Ixx, Iyy, Izz."""
+        """The moments of inertia (..., 3) in kg·m²: Ixx, Iyy, Izz."""
         return self.inertia[..., [0, 1, 2], [0, 1, 2]]
 
     @property
     def products(self) -> Array:
-        """Ixy, Ixz, Iyz, as tensor entries."""
+        """The products of inertia (..., 3) in kg·m², as tensor entries: Ixy, Ixz, Iyz."""
         return self.inertia[..., [0, 0, 1], [1, 2, 2]]
 
     def inertia_about(self, point: ArrayLike) -> Array:
-        """The tensor about `point` (..., 3), in the same axes."""
+        """The tensor (..., 3, 3) in kg·m² about `point` (..., 3) in m, in the same axes."""
         offset = self.com - np.asarray(point, dtype=float)
         return self.inertia + self.mass[..., None, None] * _unit_mass_inertia(offset)
 
     def transformed(self, placement: Transform) -> "MassProperties":
-        """In the outer frame, given the `placement` of the present frame in it."""
+        """The same bodies in an outer frame, given the `placement` of the present frame in it."""
         com = placement.apply(self.com)
         inertia = placement.rotation @ self.inertia @ transposed(placement.rotation)
         return MassProperties(np.broadcast_to(self.mass, com.shape[:-1]), com, inertia)
 
     def in_frame(self, frame: Transform) -> "MassProperties":
-        """In `frame`, which is given in the present frame."""
+        """The same bodies expressed in `frame`, which is given in the present frame."""
         return self.transformed(frame.inverse())
 
     def combined(self) -> "MassProperties":
@@ -61,7 +63,7 @@ class MassProperties:
         return MassProperties(points.mass, points.com, points.inertia + self.inertia.sum(axis=-3))
 
     def principal_axes(self) -> tuple[Array, Array]:
-        """Ascending moments (..., 3), and the rotation whose columns are their axes."""
+        """The ascending principal moments (..., 3), and their axes as a rotation's columns."""
         moments, axes = np.linalg.eigh(self.inertia)
         axes[..., 2] *= np.sign(np.linalg.det(axes))[..., None]
         return moments, axes

@@ -12,9 +12,11 @@ from .arrays import Array, index_batch, multiply, transposed
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """Where a frame lies in another: axes as the columns of `rotation`, origin at `translation`.
+    """Where a frame lies in an outer one. `@` composes, and indexing picks from the leading axes.
 
-    Shapes are (..., 3, 3) and (..., 3). Indexing picks from the leading axes.
+    Attributes:
+        rotation: The frame's axes as columns (..., 3, 3).
+        translation: Its origin (..., 3) in m.
     """
 
     rotation: Array
@@ -24,7 +26,7 @@ class Transform:
     def of(
         cls, rotation: ArrayLike | None = None, translation: ArrayLike = (0, 0, 0)
     ) -> "Transform":
-        """From either part or neither, broadcast to one batch shape."""
+        """A transform of `rotation` (..., 3, 3) and `translation` (..., 3) in m, broadcast."""
         axes = np.eye(3) if rotation is None else np.asarray(rotation, dtype=float)
         origin = np.asarray(translation, dtype=float)
         if axes.shape[:-2] == origin.shape[:-1]:
@@ -34,7 +36,7 @@ class Transform:
 
     @classmethod
     def stack(cls, frames: Sequence["Transform"]) -> "Transform":
-        """Along a new first axis."""
+        """The `frames` stacked along a new first axis."""
         rotations = np.array([frame.rotation for frame in frames])
         return cls(rotations, np.array([frame.translation for frame in frames]))
 
@@ -56,10 +58,11 @@ class Transform:
         return Transform(self.rotation @ inner.rotation, self.apply(inner.translation))
 
     def apply(self, points: ArrayLike) -> Array:
-        """Points (..., 3) of this frame, in the outer frame."""
+        """The `points` (..., 3) of this frame, in m, expressed in the outer frame."""
         return multiply(self.rotation, np.asarray(points, dtype=float)) + self.translation
 
     def inverse(self) -> "Transform":
+        """The outer frame as seen from this one."""
         back = transposed(self.rotation)
         return Transform(back, -multiply(back, self.translation))
 

@@ -126,6 +126,7 @@ class Tree:
         return _ancestry(self.parents)
 
     def index(self, name: str) -> int:
+        """The position in `names` of the link called `name`."""
         if name not in self.names:
             raise YeadonError(f"There is no link named {name!r}.{suggestion(name, self.names)}")
         return self.names.index(name)

@@ -22,7 +22,7 @@ _MARGIN_RANGE = -30.0, 20.0  # cm
 
 
 def write_analysis(path: Path, analysis: Analysis, name: str, frame_at_zero: int) -> None:
-    """A table or a page, by the name's ending."""
+    """Write the analysis as a table (.csv) or a page (.html)."""
     if require_suffix(path, ".csv", ".html") == ".csv":
         write_csv(path, analysis_rows(analysis, frame_at_zero))
     else:

@@ -42,7 +42,7 @@ class _Labels(NamedTuple):
 
 
 class _View(NamedTuple):
-    """`across` is the body's axis that points right on the page; `parts` run from far to near."""
+    """An orthographic view. The body's axis `across` points right; `parts` run from far to near."""
 
     title: str
     across: int

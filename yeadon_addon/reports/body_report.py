@@ -87,18 +87,10 @@ def _headline(review: BodyReview) -> Html:
     estimated = len(review.body.measurements.estimated)
     taken = f"{estimated} of 95 values estimated" if estimated else "all 95 values taken"
     suspect = sum(finding.severity is not Severity.NOTE for finding in review.findings)
-    return key_figures(
-        [
-            (
-                "Model's mass",
-                f"{mass.model:.2f} kg",
-                f"95%: {model.low:.1f} to {model.high:.1f} kg",
-            ),
-            weighed,
-            ("Stature", f"{review.body.stature:.3f} m", "standing on the soles"),
-            ("Findings", str(suspect), taken),
-        ]
-    )
+    interval = f"95%: {model.low:.1f} to {model.high:.1f} kg"
+    modeled = ("Model's mass", f"{mass.model:.2f} kg", interval)
+    stature = ("Stature", f"{review.body.stature:.3f} m", "standing on the soles")
+    return key_figures([modeled, weighed, stature, ("Findings", str(suspect), taken)])
 
 
 def _findings(review: BodyReview) -> Iterator[Html]:
@@ -161,7 +153,7 @@ def _whole_body(review: BodyReview) -> Iterator[Html]:
 
 
 def _interval(interval: Interval, scale: float = 1.0, decimals: int | None = None) -> Html:
-    """To three significant digits, unless `decimals` is given."""
+    """A value over its bounds, to three significant digits unless `decimals` is given."""
     value, low, high = (scale * float(x) for x in (interval.value, interval.low, interval.high))
     if decimals is None:
         decimals = max(0, 2 - floor(log10(value)))

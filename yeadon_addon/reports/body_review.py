@@ -40,7 +40,7 @@ def review_body(
 
 
 def _findings(body: Body) -> list[Finding]:
-    """The ranked ones, and after them whatever else reading and building the body brought up."""
+    """The ranked findings, and after them any others from reading and building the body."""
     ranked = check_measurements(body.measurements, body.options)
     levels = {finding.measurement[:3] for finding in ranked if finding.measurement}
     messages = {finding.message for finding in ranked}

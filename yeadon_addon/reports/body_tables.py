@@ -21,14 +21,14 @@ _FINDING_COLUMNS = "rank", "severity", "measurement", "message"
 
 
 def write_tables(review: BodyReview, folder: Path) -> list[Path]:
-    """One file for each table, named after it: all of them or none."""
+    """Write one file for each table, named after it: all of them or none."""
     files = {f"{name}.csv": table_csv(review, name) for name in _TABLES}
     _spare_own_measurements(folder / "measurements.csv")
     return write_files(folder, files)
 
 
 def table_csv(review: BodyReview, name: str) -> bytes:
-    """Each row starts with the subject's name, so that several subjects' tables can be stacked."""
+    """One table as CSV. Rows start with the subject's name, so that tables can be stacked."""
     records = list(_TABLES[name](review))
     header = records[0].keys() if records else _FINDING_COLUMNS  # only that table can be empty
     rows = ([review.body.name, *record.values()] for record in records)
@@ -36,7 +36,7 @@ def table_csv(review: BodyReview, name: str) -> bytes:
 
 
 def _spare_own_measurements(path: Path) -> None:
-    """That is also a likely name for the user's data, which nothing could bring back."""
+    """Refuse to overwrite a measurements.csv of the user's own, which nothing could bring back."""
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
         if not file.readline(100).startswith("subject,measurement,meaning,"):
             raise YeadonError(f"The tables would replace your own {path}. Choose another folder.")

@@ -22,7 +22,7 @@ _COLUMNS = (
 
 
 def write_flights(path: Path, flights: Sequence[Flight], name: str) -> None:
-    """A table or a page, by the name's ending."""
+    """Write the flights as a table (.csv) or a page (.html)."""
     if require_suffix(path, *SUFFIXES) == ".csv":
         write_csv(path, _rows(flights))
     else:

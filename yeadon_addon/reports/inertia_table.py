@@ -17,6 +17,7 @@ _TENSOR_COLUMNS = "ixx", "iyy", "izz", "ixy", "ixz", "iyz"
 _WHOLE_COLUMNS = "mass", "stature", "com_x", "com_y", "com_z", *_TENSOR_COLUMNS
 _SEGMENT_COLUMNS = "mass", "length", "com_z", *_TENSOR_COLUMNS[:3]
 _SUMMARY_TITLES = "Mass, kg", "Stature, m", "Center x", "Center y", "Center z", "Ixx", "Iyy", "Izz"
+_SEGMENT_TITLES = "Mass, kg", "Share", "Length, m", "Center z", "Ixx", "Iyy", "Izz"
 _NAME_WIDTH = 20
 
 SUMMARY_HEADER = (
@@ -26,13 +27,13 @@ SUMMARY_HEADER = (
 
 
 def inertia_record(body: Body, pose: Pose) -> dict[str, Any]:
-    """The whole body in the body frame; segments and solids each in its own frame."""
+    """Plain data of the whole body in the body frame, and of segments and solids in their own."""
     warnings = [str(finding) for finding in (*body.findings, *pose.findings(body.tree))]
     return next(inertia_records(body, pose)) | {"warnings": warnings}
 
 
 def inertia_records(model: InertiaModel, pose: Pose) -> Iterator[dict[str, Any]]:
-    """As `inertia_record` for each body of a batch, without the warnings."""
+    """An `inertia_record` for each body of a batch, without the warnings."""
     tree, whole, stature = model.tree, model.mass_properties(pose), model.stature
     for index in np.ndindex(np.shape(stature)):
         segments = zip(
@@ -54,7 +55,7 @@ def inertia_records(model: InertiaModel, pose: Pose) -> Iterator[dict[str, Any]]
 
 
 def column_names(segments: tuple[Segment, ...]) -> list[str]:
-    """Of `inertia_columns`."""
+    """The names of the columns of `inertia_columns`."""
     per_segment = (f"{s.name}_{column}" for s in segments for column in _SEGMENT_COLUMNS)
     return [*_WHOLE_COLUMNS, *per_segment]
 
@@ -90,11 +91,7 @@ def inertia_table(body: Body, pose: Pose) -> str:
         ),
         "",
         "Segments, each in its own frame; moments about its center of mass, in kg·m².",
-        f"  {'Segment':<12}"
-        + "".join(
-            f"{title:>11}"
-            for title in ("Mass, kg", "Share", "Length, m", "Center z", "Ixx", "Iyy", "Izz")
-        ),
+        f"  {'Segment':<12}" + "".join(f"{title:>11}" for title in _SEGMENT_TITLES),
     ]
     for index, name in enumerate(body.tree.names):
         segment = body.tree.inertias[index]

@@ -22,7 +22,7 @@ class Rectangle(NamedTuple):
 
 
 def space_apart(positions: Array, gap: float, low: float = -np.inf, high: float = np.inf) -> Array:
-    """Moved as little as can be, in the same order, until neighbors are `gap` apart.
+    """The `positions` moved as little as can be, in order, until neighbors are `gap` apart.
 
     They stay between `low` and `high`, if there is room for them all.
     """

@@ -26,7 +26,7 @@ LIFT_SUFFIXES = tuple(_WRITERS)
 
 
 def write_lift(lift: Lift, path: FilePath) -> Path:
-    """By the extension: the table (.csv), the report (.html) or the MJCF scene (.xml)."""
+    """Write the table (.csv), the report (.html) or the MJCF scene (.xml)."""
     target = Path(path)
     _WRITERS[require_suffix(target, *LIFT_SUFFIXES)](lift, target)
     return target

@@ -31,7 +31,7 @@ Content: TypeAlias = Html | str | None
 
 
 class Column(NamedTuple):
-    """`format` is the format specification of its numbers, such as `.3f`; text has none.
+    """A table's column. `format` is its numbers' specification, such as `.3f`; text has none.
 
     Neighboring columns of one `group` share a title above their own.
     """
@@ -59,7 +59,7 @@ def page(title: str, *blocks: Content, subtitle: str = "") -> str:
 
 
 def element(tag: str, *children: Content, **attributes: str | float | None) -> Html:
-    """Write `class_` for `class` and `stroke_width` for `stroke-width`. None is left out."""
+    """An element. Write `class_` for `class` and `aria_label` for `aria-label`; None is omitted."""
     written = "".join(
         f' {name.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
         for name, value in attributes.items()
@@ -90,7 +90,7 @@ def bullets(items: Iterable[Content]) -> Html:
 
 
 def side_by_side(*blocks: Content) -> Html:
-    """In equal columns, as far as the window is wide enough."""
+    """The blocks in equal columns, as far as the window is wide enough."""
     return element("div", *(element("div", block) for block in blocks), class_="columns")
 
 
@@ -118,7 +118,7 @@ def table(
     caption: str = "",
     total: Sequence[object] | None = None,
 ) -> Html:
-    """Cells are text, `Html` or numbers; None and NaN show as a dash. `total` is set in bold."""
+    """A table of text, `Html` or numbers; None and NaN show as a dash. `total` is set in bold."""
     specs = [Column(column) if isinstance(column, str) else column for column in columns]
     body = [_row(specs, row) for row in rows]
     if total is not None:
@@ -133,7 +133,7 @@ def table(
 
 
 def number_text(value: float, specification: str) -> str:
-    """With a true minus sign, and none before a zero."""
+    """A formatted number with a true minus sign, and none before a zero."""
     if isnan(value):
         return _ABSENT
     text = format(value, specification)

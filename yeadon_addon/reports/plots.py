@@ -140,7 +140,7 @@ def spans_where(x: ArrayLike, condition: ArrayLike, label: str = "") -> list[Spa
 
 
 def legend(keys: Sequence[tuple[Html, str]]) -> Html:
-    """From symbols, drawn 24 by 12, and their labels; one without a label is left out."""
+    """A legend of symbols, drawn 24 by 12, and their labels; one without a label is left out."""
     items = (
         element("span", element("svg", symbol, width=24, height=12), label)
         for symbol, label in keys

@@ -13,11 +13,13 @@ CHOICES = {
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """Without a `format`, the file's extension decides.
+    """The choices of an export. An unknown choice raises `YeadonError`.
 
-    `colliders` are the solids' own meshes, or a "primitive" capsule or box for each body part.
-    A "fixed" `base` welds the pelvis to the world. `joints` makes every three-axis joint a "ball"
-    or three of "hinge"; "auto" leaves that to the format.
+    Attributes:
+        format: A format's name, such as "mjcf"; with None, the file's extension decides.
+        colliders: "mesh" for the solids' own, or "primitive" for a capsule or box per body part.
+        base: "floating", or "fixed" to weld the pelvis to the world.
+        joints: A three-axis joint is one "ball" or three of "hinge"; "auto" lets the format choose.
     """
 
     format: str | None = None

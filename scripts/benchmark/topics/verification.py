@@ -14,8 +14,8 @@ from yeadon_addon.blender.headless import sheet
 from yeadon_addon.blender.headless.blend_files import new_blend
 from yeadon_addon.blender.ui import overlay
 from yeadon_addon.blender.ui.viewport import painted
+from yeadon_addon.reports.sketching.sketch import shaded
 from yeadon_addon.reports.sketching.text_layout import lay_out_text
-from yeadon_addon.reports.sketching.view import shaded
 
 
 def cases() -> Iterator[Case]:

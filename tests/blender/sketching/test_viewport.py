@@ -7,9 +7,8 @@ import pytest
 
 from yeadon_addon.blender.ui import viewport
 from yeadon_addon.reports.labels import Rectangle
-from yeadon_addon.reports.sketching.sketch import Photo, Sketch
+from yeadon_addon.reports.sketching.sketch import Photo, Sketch, View
 from yeadon_addon.reports.sketching.text_layout import lay_out_text
-from yeadon_addon.reports.sketching.view import View
 
 RED, GREEN, BLUE = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 # Looking down on a square of 2 m.

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...mechanics.arrays import Array
-from ...reports.sketching.sketch import Paint, Sketch
+from ...reports.sketching.sketch import Paint, Sketch, View, discs, shaded
 from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
-from ...reports.sketching.view import View, discs, shaded
 from ..data import compat
 from ..figure.character.meshes import temporary_mesh, triangle_mesh
 from .studio import render, studio

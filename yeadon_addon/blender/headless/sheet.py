@@ -21,8 +21,7 @@ from ...reports.sketching.bodies import (
     sketch_solids,
 )
 from ...reports.sketching.colorings import by_segment
-from ...reports.sketching.sketch import Sketch
-from ...reports.sketching.view import View
+from ...reports.sketching.sketch import Sketch, View
 from .canvas import Canvas, text_width
 
 INK, PAPER = (0.11, 0.13, 0.15), (1.0, 1.0, 1.0)

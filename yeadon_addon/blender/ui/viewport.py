@@ -15,9 +15,8 @@ from numpy.typing import ArrayLike
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ...reports.labels import Rectangle
-from ...reports.sketching.sketch import Paint, Photo, Sketch, Surface
+from ...reports.sketching.sketch import Paint, Photo, Sketch, Surface, View, discs, in_front, shaded
 from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
-from ...reports.sketching.view import View, discs, in_front, shaded
 from ..data.units import meters_per_unit
 from .overlay import Painter
 

@@ -35,7 +35,7 @@ def stature_of(values: Array, sole_depth: float | None = None) -> Array:
 
 
 def inseam_of(values: Array) -> Array:
-    """The crotch level's height above the floor."""
+    """The crotch level's height (...) above the floor, in m."""
     hips = stance.hip_height(sections(averaged_sides(values)))
     return hips - values[..., _CROTCHES].mean(axis=-1)
 
@@ -72,7 +72,7 @@ def _clip_ratio(values: Array, free: Mask, top: int, base: int, low: float, high
 
 
 def _put_in_order(values: Array, free: Mask) -> None:
-    """Free levels share out the room between given ones, in their predicted proportions."""
+    """Make lengths ascend: free levels share the room between given ones, as predicted."""
     for run in _RUNS:
         lengths, usual = values[..., run], np.diff(TYPICAL_VALUES[run], prepend=0.0)
         size = lengths[..., -1:] / TYPICAL_VALUES[run[-1]]

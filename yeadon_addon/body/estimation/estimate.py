@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from math import exp, isclose, sqrt
-from statistics import NormalDist
+from math import exp, isclose
 
 import numpy as np
 
@@ -40,10 +39,19 @@ def estimate_measurements(
     mass: float | None = None,
     known: Mapping[str, float] | None = None,
 ) -> Measurements:
-    """All 95 measurements from whatever is known, in meters and kilograms.
+    """Estimate all 95 measurements from whatever is known, by a fit to ANSUR II.
 
-    `known` holds any of the 95 and `chest`, `waist`, `hips` and `inseam`; they are kept exactly.
-    The result's `estimated` holds the standard deviation of each of the others.
+    Args:
+        sex: "female", "male" or None for either.
+        stature: The standing height in m.
+        mass: The weighed mass in kg.
+        known: Any of the 95 and `chest`, `waist`, `hips` and `inseam`, in m; they are kept exactly.
+
+    Returns:
+        The measurements; their `estimated` has the standard deviation of each value not given.
+
+    Raises:
+        YeadonError: Nothing is given, or no person has the given values.
     """
     return estimate(sex, stature, mass, known).measurements
 
@@ -54,7 +62,7 @@ def estimate(
     mass: float | None = None,
     known: Mapping[str, float] | None = None,
 ) -> Estimate:
-    """As `estimate_measurements`, with warnings where the estimate deserves less trust."""
+    """The result of `estimate_measurements`, with warnings where it deserves less trust."""
     given = _checked(sex, stature, mass, known or {})
     tailored = (variable for name, variable in TAILOR_MEASURES.items() if name in (known or ()))
     expected, sd, outliers = _predict(sex, given, {"stature", "mass", *tailored})
@@ -80,13 +88,6 @@ def estimate(
     mass = given.get("mass", float(expected[INDEX["mass"]]))
     findings = (*coverage_warnings(sex, stature, mass), *outliers, *_missed_heights(values, given))
     return Estimate(measurements, stature, mass, findings)
-
-
-def percentile_body(sex: Sex, percentile: float) -> Measurements:
-    """A person at this percentile of both stature and mass, to the millimeter and 0.1 kg."""
-    people, z = population(sex), NormalDist().inv_cdf(percentile / 100)
-    stature, mass = (exp(people.mean[i] + z * sqrt(people.covariance[i, i])) for i in SIZE)
-    return estimate_measurements(sex, round(stature, 3), round(mass, 1))
 
 
 def _checked(

@@ -1,4 +1,4 @@
-"""Which sizes are nonsense, and which lie beyond what the survey can speak for."""
+"""Errors for sizes that no person has, and warnings for those outside the survey."""
 
 from collections.abc import Iterator
 

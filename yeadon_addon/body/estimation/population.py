@@ -23,7 +23,7 @@ SIZE = np.array([INDEX["stature"], INDEX["mass"]])
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """Of the logarithms of `VARIABLES`, in meters and kilograms. Left and right are alike.
+    """A normal distribution of the logarithms of `VARIABLES`, in m and kg, alike on both sides.
 
     The covariance is `factor @ factor.T`.
     """
@@ -42,7 +42,7 @@ class Population:
 
 @cache
 def population(sex: Sex | None) -> Population:
-    """Women, men or, with None, as many of one as of the other."""
+    """The distribution of women, of men or, with None, of as many of one as of the other."""
     if sex is None:
         women, men = map(population, SEXES)
         mean = (women.mean + men.mean) / 2
@@ -59,7 +59,7 @@ def population(sex: Sex | None) -> Population:
 
 
 def _read_fit(sex: Sex) -> tuple[Array, Array]:
-    """The file has a row for each variable of the left side: its mean, then its Cholesky row."""
+    """Read the mean and the Cholesky factor. The file has a row of both per left-side variable."""
     fit = json.loads(FIT_FILE.read_text(encoding="utf-8"))[sex]
     table = np.zeros((len(VARIABLES), 1 + len(fit)))
     for target, name in zip(table, VARIABLES, strict=True):

@@ -16,9 +16,18 @@ _BATCH = 1000
 
 
 def sample_measurements(sex: Sex | None, count: int, seed: int = 0) -> Iterator[Measurements]:
-    """`count` symmetric, weighed people, made as they are asked for; with no sex, of both in turn.
+    """Draw random people, symmetric and weighed, with the correlations of ANSUR II.
 
-    A larger count with the same seed begins with the same people.
+    Args:
+        sex: "female", "male" or None for both in turn.
+        count: How many, from 1 to 1,000,000.
+        seed: From 0 up. A larger count with the same seed begins with the same people.
+
+    Returns:
+        Their measurements, made as they are asked for.
+
+    Raises:
+        YeadonError: The count or the seed is out of range.
     """
     if not 1 <= count <= MAX_COUNT:
         raise YeadonError(f"The count is {count}; expected 1 to {MAX_COUNT:,}.")

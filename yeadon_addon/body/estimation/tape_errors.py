@@ -1,4 +1,4 @@
-"""How values taken with a tape stray from the survey's, and which of them stray too far.
+"""The error model of taped values, and robust leave-one-out residuals that find outliers.
 
 The survey was taken by trained teams on bony landmarks. Yeadon's levels are placed by eye, and
 people differ in where they put them. The spreads here are assumptions; see docs/checks.md.
@@ -60,7 +60,7 @@ READING_VARIANCE = np.array([_reading_sd(name) for name in VARIABLES]) ** 2
 
 @dataclass(frozen=True, eq=False)
 class Residuals:
-    """Each observed logarithm against what the others predict of it.
+    """Each observed logarithm less what the others predict, and that residual's `sd`.
 
     `outlier_variance` is the variance added to each, so that a mistake misleads no prediction.
     """
@@ -73,7 +73,7 @@ class Residuals:
 def leave_one_out(
     sex: Sex | None, columns: IntArray, logs: Array, trusted: Array | bool = False
 ) -> Residuals:
-    """Of `logs`, observed at `columns` of `VARIABLES`. The `trusted` are never doubted."""
+    """The residuals of `logs`, observed at `columns` of `VARIABLES`. No `trusted` is an outlier."""
     deviation = logs - population(sex).mean[columns]
     precision = np.linalg.inv(_taped_covariance(sex)[np.ix_(columns, columns)])
     outlier_variance = np.zeros(len(columns))

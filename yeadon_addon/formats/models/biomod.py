@@ -49,7 +49,7 @@ def _root(description: Description) -> dict[str, str]:
 
 
 def _joint(link: Link, parent: str) -> dict[str, dict[str, str]]:
-    """By segment: the rows of each hinge, and last those that attach the link itself."""
+    """A joint's rows by segment: those of each hinge, and last those that attach the link."""
     in_parent = Transform.of(translation=link.offset)
     if link.is_ball:
         return {link.name: {"parent": parent, "rt": _placement(in_parent), "rotations": "q"}}

@@ -1,4 +1,4 @@
-"""From a body to an engine's files."""
+"""Exports a body as a physics engine's files."""
 
 import os
 import unicodedata
@@ -20,7 +20,12 @@ from .registry import Format, find_format
 
 @dataclass(frozen=True, eq=False)
 class Export:
-    """`contents` are the files by their paths from `folder`, the main one first."""
+    """An export's files, before or after they are written.
+
+    Attributes:
+        contents: The files by their paths from `folder`, the main one first.
+        findings: Warnings, as of an option that the format cannot meet.
+    """
 
     format: Format
     description: Description
@@ -30,6 +35,7 @@ class Export:
 
     @property
     def files(self) -> tuple[Path, ...]:
+        """The path of every file, the main one first."""
         return tuple(self.folder / name for name in self.contents)
 
     @property
@@ -50,7 +56,7 @@ class Export:
         return f"{text} with {', '.join(extras)}." if extras else f"{text}."
 
     def write(self) -> "Export":
-        """All files or none."""
+        """Write all the files, or none."""
         write_files(self.folder, self.contents)
         return self
 
@@ -61,10 +67,20 @@ def export_body(
     options: ExportOptions | None = None,
     pose: Pose | Transform | None = None,
 ) -> Export:
-    """Write `body` for a physics engine, with its meshes and other files beside `path`.
+    """Write a body as a model for a physics engine.
 
-    The initial state is standing, a `Pose` set down on the floor, or the segments' frames in a
-    world with Blender's axes. If anything fails, earlier files stay as they were.
+    Args:
+        body: The person.
+        path: The main file. Meshes and other files go beside it.
+        options: The format, colliders, base and joints; None for the defaults.
+        pose: The initial state: None for standing, a `Pose` to set down on the floor, or the
+            segments' frames (segments,) in a world with Blender's axes, in m.
+
+    Returns:
+        The export, with its `path`, `files`, `summary` and `findings`.
+
+    Raises:
+        YeadonError: The format is unknown, or writing fails. Earlier files stay as they were.
     """
     return plan_export(subject_of(body), path, options, pose).write()
 
@@ -75,7 +91,7 @@ def plan_export(
     options: ExportOptions | None = None,
     pose: Pose | Transform | None = None,
 ) -> Export:
-    """As `export_body`, with nothing written yet."""
+    """Make the files of `export_body` in memory, for any subject."""
     options, file = options or ExportOptions(), Path(path)
     chosen = find_format(options.format, file)
     _check_name(file)

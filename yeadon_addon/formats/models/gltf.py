@@ -35,7 +35,7 @@ _ALL_AXES = [0, 1, 2]
 
 
 class _Glb:
-    """Collects glTF's numbered lists, such as "nodes"."""
+    """The binary glTF container: numbered lists, such as "nodes", and their meshes' buffer."""
 
     def __init__(self) -> None:
         self._lists: dict[str, list[Json]] = defaultdict(list)
@@ -53,7 +53,7 @@ class _Glb:
         return self.add("meshes", {"name": name, "primitives": [part]})
 
     def to_bytes(self, top: Json) -> bytes:
-        """`top` has the document's other keys."""
+        """The GLB file, with `top` as the document's other keys."""
         document = top | self._lists | {"buffers": [{"byteLength": len(self._buffer)}]}
         text = _padded(json.dumps(document, separators=(",", ":")).encode(), b" ")
         chunks = b"".join(
@@ -71,7 +71,7 @@ class _Glb:
 
 
 def _append(items: list[Json], item: Json) -> int:
-    """The index by which glTF refers to `item`."""
+    """Append `item`, and return the index by which glTF refers to it."""
     items.append(item)
     return len(items) - 1
 
@@ -193,7 +193,7 @@ def _motion(link: Link) -> Json:
 
 
 def _constraint_axes(joint: Joint) -> Array:
-    """The first hinge is x and the last is z, since engines allow y only a quarter turn."""
+    """A joint's frame: the first hinge is x and the last z, as y allows only a quarter turn."""
     if len(joint.hinges) != 2:
         return joint_frame(joint)
     first, last = joint.axes
@@ -226,5 +226,5 @@ def _physics(**properties: Json) -> Json:
 
 
 def _quaternion(rotation: Array) -> list[float]:
-    """With w last."""
+    """A rotation's quaternion, with w last."""
     return np.roll(to_quaternion(rotation), -1).clip(-1, 1).tolist()

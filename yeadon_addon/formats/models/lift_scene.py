@@ -57,7 +57,7 @@ def lift_scene_files(lift: Lift, file: str) -> Files:
 
 
 def _described(lifter: LifterSamples, frames: Transform) -> Description:
-    """With joint limits wide enough for the whole motion."""
+    """A lifter's description, with joint limits wide enough for the whole motion."""
     description = describe(lifter.member.lifter.subject, mjcf.CONVENTIONS, _OPTIONS, frames[0])
     articulation, links = description.articulation, description.segment_links
     extremes = np.union1d(lifter.angles.argmin(axis=0), lifter.angles.argmax(axis=0))
@@ -98,7 +98,7 @@ def _add_box(world: Element, lift: Lift, start: Transform) -> Element:
 
 
 def _add_grips(scene: Element, box: Element, lift: Lift, lifter: LifterSamples) -> None:
-    """Each hand is tied to its place on the handle, so that the scene can also be simulated."""
+    """Tie each hand to its place on the handle, so that the scene can also be simulated."""
     member = lifter.member
     name, bar = member.name, lift.team.bar(member)
     form = {"type": "capsule", "fromto": numbers(_WORLD.apply(bar)), "size": numbers(HANDLE_RADIUS)}

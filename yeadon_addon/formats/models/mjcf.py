@@ -141,7 +141,7 @@ def _add_servos(actuators: Element, link: Link) -> None:
 
 
 def _gains(link: Link, axis: ArrayLike) -> dict[str, float]:
-    """Critically damped for the link alone, as more makes a foot chatter."""
+    """A servo's gains, critically damped for the link alone, as more makes a foot chatter."""
     stiffness = link.torque_limit(axis) / _SERVO_SAG
     moment = link.inertia.inertia_about((0, 0, 0)).max()
     damping = max(2 * np.sqrt(stiffness * moment), _LEAST_SERVO_LAG * stiffness)

@@ -31,14 +31,14 @@ class Target:
 
     @property
     def mesh_folder(self) -> str:
-        """Plain ASCII, and different for every file, so that exports can share a folder."""
+        """The meshes' folder: ASCII, and unique to the file, so that exports can share a folder."""
         plain = re.fullmatch(rf"([\w-]{{1,{_LONGEST}}})\.(\w+)", self.file, re.ASCII)
         parts = plain.groups() if plain else (self.model, _checksum(self.file))
         return f"meshes/{'_'.join(parts)}"
 
 
 def identifier(text: str) -> str:
-    """Lowercase ASCII letters, digits and underscores, starting with a letter."""
+    """The text as lowercase ASCII letters, digits and underscores, starting with a letter."""
     unaccented = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     name = "_".join(re.findall("[a-z0-9]+", unaccented.lower()))[:_LONGEST].rstrip("_")
     return name if name[:1].isalpha() and name not in _TAKEN else f"{_FALLBACK}_{name}".rstrip("_")

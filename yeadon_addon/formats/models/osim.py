@@ -122,7 +122,7 @@ def _add_coordinates(joint: Element, description: Description, hinges: tuple[Hin
 
 
 def _add_axes(joint: Element, turn: Joint, slides: tuple[Hinge, ...]) -> None:
-    """All six must be listed, and no two of a kind may be parallel, even unused ones."""
+    """Add a SpatialTransform. It needs all six axes, no two of a kind parallel, even if unused."""
     transform = add(joint, "SpatialTransform")
     for kind, moving, spare in (
         ("rotation", turn.hinges, joint_frame(turn).T),
@@ -139,7 +139,7 @@ def _add_axes(joint: Element, turn: Joint, slides: tuple[Hinge, ...]) -> None:
 
 
 def _add_forces(forces: Element, link: Link) -> None:
-    """A coordinate's range alone does not stop it in a simulation. Limit forces use degrees."""
+    """Add motors, and limit forces in degrees: a coordinate's range alone does not stop it."""
     for hinge in link.joint.hinges:
         strength = link.torque_limit(hinge.axis)
         stiffness = strength / _LIMIT_TRANSITION

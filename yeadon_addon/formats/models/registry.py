@@ -1,4 +1,4 @@
-"""The formats. A new one is a module that is a `Writer`, and a row here."""
+"""The export formats. A new one is a module that is a `Writer`, and a row here."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +23,7 @@ class Writer(Protocol):
 
 @dataclass(frozen=True)
 class Format:
-    """Without an `extension`, the chosen name is that of a folder."""
+    """An export format. One without an `extension` is written as a folder."""
 
     name: str
     label: str

@@ -59,7 +59,7 @@ Visualization Manager:
 
 
 def write(description: Description, target: Target) -> Files:
-    """The target is the package's folder."""
+    """The package's files, in a folder named by `target`."""
     package = identifier(target.file)
     root = "world" if description.is_fixed else description.links[0].name
     files = {
@@ -77,7 +77,7 @@ def write(description: Description, target: Target) -> Files:
 
 
 def _manifest(package: str) -> Element:
-    """The maintainer and license are required, and are the user's to fill in."""
+    """The package.xml. Its maintainer and license are required, and are the user's to fill in."""
     manifest = Element("package", format="3")
     add_values(manifest, name=package, version="1.0.0")
     add(manifest, "description", "A human with the mass properties of Yeadon's inertia model.")

@@ -18,12 +18,12 @@ _NOISE = 1e-14
 
 
 def number(value: float) -> str:
-    """Twelve digits as a plain decimal: not every parser reads an exponent or a bare point."""
+    """A plain decimal of twelve digits: not every parser reads an exponent or a bare point."""
     return np.format_float_positional(value + 0.0, precision=12, fractional=False, trim="-")
 
 
 def numbers(values: ArrayLike, separator: str = " ") -> str:
-    """Rounding noise beside larger values is written as zero."""
+    """Several numbers as text. Rounding noise beside larger values is written as zero."""
     flat = np.ravel(values).tolist()
     noise = _NOISE * max(map(abs, flat))
     return separator.join(number(value if abs(value) > noise else 0) for value in flat)
@@ -56,7 +56,7 @@ def mesh_files(links: Iterable[Link], folder: str) -> Files:
 
 
 def obj_text(*meshes: TriangleMesh) -> str:
-    """All of them as one object."""
+    """An OBJ file that holds all the meshes as one object."""
     starts = accumulate((len(mesh.vertices) for mesh in meshes), initial=1)
     vertices = np.vstack([mesh.vertices for mesh in meshes])
     faces = np.vstack([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)])

@@ -1,4 +1,4 @@
-"""URDF, with an SRDF file for what it cannot hold."""
+"""URDF, and the SRDF file that holds its contact exclusions and initial state."""
 
 from xml.etree.ElementTree import Element
 
@@ -32,7 +32,7 @@ def write(description: Description, target: Target) -> Files:
 
 
 def robot_text(description: Description, name: str, mesh_folder: str) -> str:
-    """A floating pelvis is simply the root: engines disagree on a `floating` joint."""
+    """The URDF document. A floating pelvis is the root: engines disagree on a `floating` joint."""
     robot = Element("robot", DRAKE_NAMESPACE, name=name)
     settings = {"fusestatic": "false", "discardvisual": "false", "strippath": "false"}
     add(add(robot, "mujoco"), "compiler", **settings)
@@ -53,7 +53,7 @@ def robot_text(description: Description, name: str, mesh_folder: str) -> str:
 
 
 def roll_pitch_yaw(rotation: Array) -> Array:
-    """About the fixed x, y and z, which is about the body's z, y and x."""
+    """A rotation's angles about the fixed x, y and z, which is about the body's z, y and x."""
     return sequence_angles(np.eye(3)[::-1], rotation)[::-1]
 
 
@@ -143,7 +143,7 @@ def srdf(description: Description, name: str) -> str:
 
 
 def _joint_values(description: Description, coordinates: Array) -> dict[str, Array]:
-    """Quaternions have w last here."""
+    """The coordinates by joint name, with w last in quaternions."""
     root, *parts = (coordinates[part] for part in description.articulation.slices)
     values = {} if description.is_fixed else {_ROOT_JOINT: root[[0, 1, 2, 4, 5, 6, 3]]}
     for link, part in zip(description.segment_links[1:], parts, strict=True):

@@ -1,4 +1,4 @@
-"""Sketches of a body whose solids lie in `frames`, for the viewport and for rendered sheets."""
+"""Sketches of a body in `frames`: solids, levels, centers of mass and inertia ellipsoids."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -32,7 +32,7 @@ _ELLIPSOID_OPACITY = 0.15
 def sketch_solids(
     sketch: Sketch, body: Body, frames: Transform, colors: ArrayLike, opacity: float = 1.0
 ) -> None:
-    """In one color, or in one for each solid."""
+    """Draw the solids in one color, or in one each (40, 3)."""
     local = _triangles(body)
     turns = transposed(frames.rotation)
     placed = [
@@ -60,7 +60,7 @@ def sketch_levels(
 def sketch_measurement(
     sketch: Sketch, body: Body, frames: Transform, name: str, text: str, color: Paint
 ) -> None:
-    """The tape's path, or a straight line with the ring of the level that it is taken at."""
+    """Draw the tape's path, or a straight line with the ring of the level that it is taken at."""
     quantity, path = QUANTITIES[name], measurement_path(body, frames, name)
     is_straight = quantity.kind != "p"
     if is_straight:
@@ -74,13 +74,13 @@ def sketch_measurement(
 
 
 def sketch_centers(sketch: Sketch, centers: Array, color: Paint = _WHITE, size: float = 6) -> None:
-    """Rimmed, so that they show on any color."""
+    """Draw dots with a black rim, so that they show on any color."""
     sketch.dots(centers, _BLACK, size + 3)
     sketch.dots(centers, color, size)
 
 
 def placed_segments(body: Body, frames: Transform) -> MassProperties:
-    """Each segment's solids joined, wherever they lie."""
+    """Each segment's mass properties, from its solids wherever they lie."""
     return grouped(body.solids.transformed(frames), body.solid_segments, len(body.segments))
 
 
@@ -102,7 +102,7 @@ def sketch_mass_centers(sketch: Sketch, parts: Array, whole: MassProperties) -> 
 
 
 def sketch_axes(sketch: Sketch, bodies: MassProperties) -> None:
-    """`bodies` has one batch axis. The moments are listed if it holds one body."""
+    """Draw the principal axes of `bodies` (n). The moments are listed if there is one body."""
     moments, semi_axes = _equivalent_ellipsoids(bodies)
     sketch.legend.append(("Principal axes", None))
     for axis, (name, color) in enumerate(_AXES.items()):
@@ -133,7 +133,7 @@ def _equivalent_ellipsoids(bodies: MassProperties) -> tuple[Array, Array]:
 
 
 def _sphere(steps: int) -> Array:
-    """The corners (n, 3) of its triangles, with the poles on x."""
+    """The corners (n, 3) of a unit sphere's triangles, with the poles on x."""
     down, around = np.pi / steps * np.mgrid[: steps + 1, : 2 * steps + 1]
     grid = np.dstack([np.cos(down), np.sin(down) * np.cos(around), np.sin(down) * np.sin(around)])
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]

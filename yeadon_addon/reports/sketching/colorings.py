@@ -35,7 +35,7 @@ def by_segment(body: Body) -> Coloring:
 
 
 def by_solid() -> Coloring:
-    """By a solid's number along its part: no eye tells 40 colors apart."""
+    """Color each solid by its number along its part: no eye tells 40 colors apart."""
     keys = [
         (" ".join(solid.name for solid in SOLIDS if solid.number == number), color)
         for number, color in enumerate(_NUMBER_COLORS, 1)

@@ -8,8 +8,7 @@ import numpy as np
 
 from ...mechanics.arrays import Array
 from ..labels import Rectangle, space_apart
-from .sketch import Label, Paint, Sketch
-from .view import View
+from .sketch import Label, Paint, Sketch, View
 
 # In pixels at a scale of 1.
 TEXT_SIZE = 11
@@ -23,7 +22,7 @@ _WHITE = (1.0, 1.0, 1.0)
 
 
 class Text(NamedTuple):
-    """`start` is the left end of the baseline."""
+    """A placed text, in pixels. `start` is the left end of the baseline."""
 
     text: str
     color: Paint
@@ -33,7 +32,7 @@ class Text(NamedTuple):
 
 @dataclass
 class TextLayout:
-    """In pixels. `width_of` measures a text as it will be drawn."""
+    """Placed texts, leaders and swatches, in pixels. `width_of` measures a text as it is drawn."""
 
     view: View
     width_of: Callable[[str], float]
@@ -55,7 +54,7 @@ class TextLayout:
 
 
 def lay_out_text(sketch: Sketch, view: View, width_of: Callable[[str], float]) -> TextLayout:
-    """Where room is short, what was sketched first is kept."""
+    """Place all of a sketch's text. Where room is short, what was sketched first is kept."""
     layout = TextLayout(view, width_of)
     _place_legend(layout, sketch.legend)
     _place_callouts(layout, sketch.callouts)
@@ -102,7 +101,7 @@ def _place_callouts(layout: TextLayout, callouts: Sequence[Label]) -> None:
 
 
 def _left_count(layout: TextLayout, callouts: list[Label], left: float, right: float) -> int:
-    """Half, unless only one side is wide enough and it has ample height for them all."""
+    """How many callouts go left: half, unless only one side is wide enough and tall enough."""
     room = layout.view.room
     widest = max(layout.width(callout.text) for callout in callouts)
     fits_left, fits_right = left - widest >= room.left, right + widest <= room.right
