@@ -6,16 +6,12 @@ from ..body.subject import Subject
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
 from ..mechanics.motion import Motion
-from .contacts import FLOOR_REACH, Contacts
+from .contacts import Contacts
 from .stretches import stretches
+from .thresholds import ARC_PER_MISFIT, FLOOR_REACH, GLUED_JUMP, GLUED_RATIO, LEAST_ARC, ODD_GRAVITY
 
 FEWEST_FRAMES = 5
-_STILL = 1e-6
-_GLUED_JUMP = 0.1  # statures in one frame
-_GLUED_RATIO = 4.0  # times the greatest of the next few steps
-_ODD_GRAVITY = 2.0  # a frame rate that is wrong by half or double makes this factor 4
-_LEAST_ARC = 0.01  # statures that a flight must both rise and fall to show its gravity
-_ARC_PER_MISFIT = 8.0
+_STILL = 1e-6  # no more than rounding
 
 
 def require_usable(motion: Motion) -> None:
@@ -31,14 +27,14 @@ def require_usable(motion: Motion) -> None:
 
 
 def stands_still(motion: Motion) -> bool:
-    links = motion.links
-    return all(np.ptp(part, axis=0).max() < _STILL for part in (links.translation, links.rotation))
+    parts = motion.links.translation, motion.links.rotation
+    return all(np.ptp(part, axis=0).max() < _STILL for part in parts)
 
 
 def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[Finding]]:
     """Many converters put the rest pose before the take, as its first frame."""
     steps = np.linalg.norm(np.diff(motion.links.translation[:6], axis=0), axis=-1).max(axis=-1)
-    if steps[0] < max(_GLUED_JUMP * subject.stature, _GLUED_RATIO * steps[1:].max()):
+    if steps[0] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * steps[1:].max()):
         return motion, []
     message = (
         f"Frame {motion.first_frame} looks like a T-pose glued on before the take: the body jumps "
@@ -55,7 +51,7 @@ def frame_rate_findings(
     arcs = [com[run, 2] for run in stretches(contacts.airborne, FEWEST_FRAMES)]
     falls = [fall for arc in arcs if (fall := _fall(arc, rate, stature))]
     shown = float(np.median(falls)) if falls else 0.0
-    if min(shown, gravity) <= 0 or 1 / _ODD_GRAVITY < shown / gravity < _ODD_GRAVITY:
+    if min(shown, gravity) <= 0 or 1 / ODD_GRAVITY < shown / gravity < ODD_GRAVITY:
         return []
     message = (
         f"The frame rate is at odds with gravity: at {rate:g} fps the body falls at {shown:.1f} "
@@ -71,7 +67,7 @@ def _fall(heights: Array, rate: float, stature: float) -> float | None:
     parabola = np.polyfit(time, heights, 2)
     rise = heights.max() - max(heights[0], heights[-1])
     misfit = (heights - np.polyval(parabola, time)).std()
-    return -2 * parabola[0] if rise > max(_LEAST_ARC * stature, _ARC_PER_MISFIT * misfit) else None
+    return -2 * parabola[0] if rise > max(LEAST_ARC * stature, ARC_PER_MISFIT * misfit) else None
 
 
 def floor_findings(contacts: Contacts, given: float | None, stature: float) -> list[Finding]:

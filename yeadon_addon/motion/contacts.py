@@ -15,19 +15,10 @@ from ..errors import YeadonError, suggestion
 from ..mechanics.arrays import Array, Mask
 from ..mechanics.dynamics import EARTH_GRAVITY
 from ..mechanics.motion import Motion
+from . import thresholds
 from .filtering import derivatives
 from .kinetics import center_of_mass
 from .stretches import stretches
-
-# Lengths are in statures, and speeds in statures a second.
-FLOOR_REACH = 0.05  # how far from the floor a planted limb may be
-_STEP = 0.02  # how much higher than the lowest limb
-_TOUCH = 0.012  # how far above its own floor a moving limb still touches
-_STILL = 0.25
-_SWING = 0.5  # how much faster than the slowest touching limb
-_CUTOFF = 10.0
-_LEAST_SUPPORT = 0.3  # in body weights
-_SHORTEST_FLIGHT = 0.06  # seconds
 
 
 @dataclass(frozen=True)
@@ -69,15 +60,15 @@ def detect_contacts(
     held = contacts_at_rest(subject, motion, floor)
     low, heights = held.touching, held.heights / subject.stature
     _, acceleration = derivatives(
-        center_of_mass(subject.tree.inertias, motion), motion.rate, _CUTOFF
+        center_of_mass(subject.tree.inertias, motion), motion.rate, thresholds.CONTACT_CUTOFF
     )
-    supported = acceleration[:, 2] + gravity >= _LEAST_SUPPORT * gravity
+    supported = acceleration[:, 2] + gravity >= thresholds.PLANTED_SUPPORT * gravity
     bearing = low & supported[:, None]
     speeds = _speeds(held.corners, bearing, motion.rate) / subject.stature
-    planted = bearing & (speeds < _STILL)
-    near = planted | (low & (heights < _own_floors(heights, planted) + _TOUCH))
+    planted = bearing & (speeds < thresholds.PLANTED_SPEED)
+    near = planted | (low & (heights < _own_floors(heights, planted) + thresholds.TOUCH_HEIGHT))
     slowest = np.where(near, speeds, np.inf).min(axis=1, keepdims=True)
-    touching = near & (speeds < slowest + _SWING)
+    touching = near & (speeds < slowest + thresholds.SWING_SPEED)
     for override in overrides:
         frames = (motion.frame_numbers >= override.first) & (motion.frame_numbers <= override.last)
         touching[frames, _limb_index(override.limb, held.limbs)] = override.touching
@@ -86,7 +77,7 @@ def detect_contacts(
 
 def flights(contacts: Contacts, motion: Motion) -> list[tuple[int, int]]:
     """The first and last frame number of each stretch in which nothing touches."""
-    runs = stretches(contacts.airborne, shortest=max(2, _SHORTEST_FLIGHT * motion.rate))
+    runs = stretches(contacts.airborne, shortest=max(2, thresholds.SHORTEST_FLIGHT * motion.rate))
     return [(motion.first_frame + run.start, motion.first_frame + run.stop - 1) for run in runs]
 
 
@@ -98,19 +89,19 @@ def contacts_at_rest(subject: Subject, motion: Motion, floor: float | None = Non
         floor = _floor_under(lowest, subject.stature)
     heights = (lowest - floor) / subject.stature
     lowest_above_floor = np.maximum(heights.min(axis=1, keepdims=True), 0)
-    low = heights < np.minimum(FLOOR_REACH, lowest_above_floor + _STEP)
+    low = heights < np.minimum(thresholds.FLOOR_REACH, lowest_above_floor + thresholds.PLANTED_RISE)
     limbs = tuple(contact.name for contact in subject.contacts)
     return Contacts(limbs, corners, low, floor, lowest - floor)
 
 
 def _floor_under(lowest: Array, stature: float) -> float:
     level = float(np.sort(lowest.min(axis=1))[len(lowest) // 4])
-    return level if level < -FLOOR_REACH * stature else 0.0
+    return level if level < -thresholds.FLOOR_REACH * stature else 0.0
 
 
 def _speeds(corners: Sequence[Array], bearing: Mask, rate: float) -> Array:
     """Of each limb's slowest corner, over a floor that may move as a treadmill's belt does."""
-    velocities = [derivatives(points, rate, _CUTOFF)[0] for points in corners]
+    velocities = [derivatives(points, rate, thresholds.CONTACT_CUTOFF)[0] for points in corners]
     carried = np.concatenate(
         [v[bearing[:, limb]].mean(axis=1) for limb, v in enumerate(velocities)]
     )

@@ -11,7 +11,8 @@ from ..formats.output import require_suffix, write_file
 from ..formats.tables import write_csv
 from ..mechanics.arrays import Array
 from ..motion.analysis import Analysis
-from ..motion.analysis.verdicts import OVERLOAD, joint_words
+from ..motion.analysis.verdicts import joint_words
+from ..motion.thresholds import OVERLOAD
 from . import page
 from .page import Column, Html
 from .plots import HALF_WIDTH, Series, line_plot, spans_where

@@ -20,8 +20,8 @@ from yeadon_addon.blender.headless.clip_files import save_clip
 from yeadon_addon.blender.headless.loading import Request, load_figure
 from yeadon_addon.blender.ui import overlay
 from yeadon_addon.formats.sources import load_measurements
-from yeadon_addon.motion.flight.repair import BLEND_SECONDS
 from yeadon_addon.motion.kinetics import kinetics_of
+from yeadon_addon.motion.thresholds import BLEND_SECONDS
 from yeadon_addon.reports.sketching.sketch import Sketch
 
 

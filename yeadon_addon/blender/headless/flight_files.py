@@ -7,8 +7,8 @@ import bpy
 
 from ...errors import Finding
 from ...formats.saved.definition import Definition
-from ...motion.flight.repair import BLEND_SECONDS
 from ...motion.flight.simulation import Flight
+from ...motion.thresholds import BLEND_SECONDS
 from ...steps import Steps
 from .. import register
 from ..animation.baking import bake_steps

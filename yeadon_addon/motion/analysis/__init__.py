@@ -15,16 +15,12 @@ from .. import clip_checks
 from ..contacts import ContactOverride, Contacts, contacts_at_rest, detect_contacts, flights
 from ..filtering import derivatives
 from ..kinetics import Kinetics, center_of_mass, kinetics_at_rest, kinetics_of
+from ..thresholds import CUTOFF_PER_TEMPO, HIGHEST_CUTOFF, LEAST_BOBBING, LEAST_CUTOFFS
 from .ground import Ground, ground_reaction
 from .joint_loads import JointLoads, joint_loads
 from .verdicts import Judge, Verdict
 
 DEFAULT_FRICTION = 0.8
-# The least cut-off in Hz, by the seconds that the longest flight lasts: steps, running, jumps.
-_LEAST_CUTOFFS = {0.0: 3.75, 0.05: 6.5, 0.25: 8.0}
-_CUTOFF_PER_TEMPO = 1.75
-_HIGHEST_CUTOFF = 12.0
-_LEAST_BOBBING = 0.01  # m/s; slower than this, it has no tempo
 
 
 @dataclass(frozen=True)
@@ -138,7 +134,7 @@ def default_cutoff(com: Array, contacts: Contacts, motion: Motion) -> float:
     """Higher the harder the body lands, and the faster its center of mass `com` bobs."""
     spans = [last + 1 - first for first, last in flights(contacts, motion)]
     longest = max(spans, default=0) / motion.rate
-    least = max(cutoff for seconds, cutoff in _LEAST_CUTOFFS.items() if longest >= seconds)
+    least = max(cutoff for seconds, cutoff in LEAST_CUTOFFS.items() if longest >= seconds)
     velocity, acceleration = derivatives(com[:, 2], motion.rate, least)
-    tempo = acceleration.std() / (2 * np.pi * max(velocity.std(), _LEAST_BOBBING))
-    return round(float(np.clip(_CUTOFF_PER_TEMPO * tempo, least, _HIGHEST_CUTOFF)), 2)
+    tempo = acceleration.std() / (2 * np.pi * max(velocity.std(), LEAST_BOBBING))
+    return round(float(np.clip(CUTOFF_PER_TEMPO * tempo, least, HIGHEST_CUTOFF)), 2)

@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike
 
 from ...geometry.polygons import convex_hulls, load_shares, nearest_inside
 from ...mechanics.arrays import Array, Mask, cross
-from ..contacts import FLOOR_REACH, Contacts
+from ..contacts import Contacts
 from ..kinetics import Kinetics
+from ..thresholds import FLOOR_REACH, SOLE_GIVE, ZMP_LOAD
 
-_SOLE_GIVE = 0.03  # in statures: how much of a tilted sole still counts as on the floor
-_LEAST_LOAD = 0.1  # in body weights: with less, the zero-moment point is undefined
 _LEAST_GRAVITY = 1.0  # m/s²; keeps a body weight usable as a unit where there is no gravity
 
 
@@ -48,7 +47,7 @@ def ground_reaction(
     height = (kinetics.com[:, 2] - level)[:, None] * (0, 0, 1)
     moment = kinetics.moment + cross(height, force)
     # With too little load for that moment, the point would lie more than a stature away.
-    least = np.maximum(_LEAST_LOAD * weight, np.hypot(moment[:, 0], moment[:, 1]) / stature)
+    least = np.maximum(ZMP_LOAD * weight, np.hypot(moment[:, 0], moment[:, 1]) / stature)
     defined = ~contacts.airborne & (force[:, 2] > least)
     offset = moment[:, [1, 0]] * (-1, 1) / np.where(defined, force[:, 2], np.nan)[:, None]
     zmp = kinetics.com[:, :2] + offset
@@ -80,7 +79,7 @@ def at_height(points: Array, level: ArrayLike) -> Array:
 def _support_points(corners: Sequence[Array], touching: Mask, stature: float) -> tuple[Array, Mask]:
     """Where the limbs' corners bear on the floor (frames, corners, 2), and which of them do."""
     points = [
-        _footprint(limb, _SOLE_GIVE * stature) if ever else limb[..., :2]
+        _footprint(limb, SOLE_GIVE * stature) if ever else limb[..., :2]
         for limb, ever in zip(corners, touching.any(axis=0), strict=True)
     ]
     counts = [limb.shape[1] for limb in corners]

@@ -17,12 +17,11 @@ from ...mechanics.motion import Motion
 from ...mechanics.rotations import from_quaternion, orthonormal, to_rotation_vector
 from ...optimize.least_squares import forward_differences, least_squares
 from ..kinetics import kinetics_of
+from ..thresholds import STRAYING_COST, WORST_LANDING, WORST_SKEW
 from .angles import body_angles, somersault_axes
 from .integration import Integrator
 from .shape import shape_of
 
-WORST_MISS = pi / 4
-_WORST_SKEW = 0.7
 # Steps a second, and at least as many to a radian of spin.
 _ROUGH, _FINE = (40.0, 2.0), (120.0, 6.0)
 _ROUNDS, _FINE_ROUNDS = 20, 7
@@ -32,8 +31,6 @@ _FIRST_DAMPING = 1e-4
 # Guesses, as further twists over the flight and as factors on the rest of the momentum.
 _MORE_TWISTS = np.array([0, -0.03, 0.03, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5, -1, 1])
 _FACTORS = np.array([1.0, 0.85])
-# What a radian of straying on the way, or of skewing the axis, costs against one at the landing.
-_STRAYING_COST = 0.25
 _UNFIT = 100.0
 
 
@@ -47,7 +44,7 @@ def aim(subject: Subject, motion: Motion) -> Array:
         somersaults, _, twists = np.abs(search.turns) / tau
         raise YeadonError(
             f"No spin takes the body from frame {motion.first_frame} to within "
-            f"{np.degrees(WORST_MISS):.0f}° of its landing on frame {motion.last_frame} with "
+            f"{np.degrees(WORST_LANDING):.0f}° of its landing on frame {motion.last_frame} with "
             f"{somersaults:.1f} somersaults and {twists:.1f} twists. Check that nothing is touched "
             "in between, or bring the landing nearer to the way the body turns at take-off."
         )
@@ -89,7 +86,7 @@ class _Search:
         """The cheapest few of where the `points` end, and their costs. Unheld, only hits count."""
         spin = np.linalg.norm(points, axis=-1).max() / self.shape.duration
         integrator = Integrator(self.shape, max(steps[0], steps[1] * spin))
-        weights = np.array([1, 1, 1, _STRAYING_COST * hold])
+        weights = np.array([1, 1, 1, STRAYING_COST * hold])
 
         def residuals(trials: Array) -> Array:
             """The rotation vector from the animated landing, and the weighted skew (n, 4)."""
@@ -118,6 +115,6 @@ class _Search:
         skews = np.abs((points - self.animated) @ self.skew)
         angles = body_angles(roots, self.axes)
         other_counts = (np.abs(angles[:, -1] - angles[:, 0] - self.turns) > pi).any(axis=-1)
-        other_somersault = (skews > _WORST_SKEW) & (abs(self.turns[0]) > pi)
-        unfit = other_counts | other_somersault | (misses > WORST_MISS)
-        return misses + _STRAYING_COST * (straying + skews) + _UNFIT * unfit
+        other_somersault = (skews > WORST_SKEW) & (abs(self.turns[0]) > pi)
+        unfit = other_counts | other_somersault | (misses > WORST_LANDING)
+        return misses + STRAYING_COST * (straying + skews) + _UNFIT * unfit

@@ -14,13 +14,10 @@ from ...mechanics.rotations import from_rotation_vector, slerp, to_rotation_vect
 from ...mechanics.transform import Transform
 from ..ik.limbs import Limb, limbs_of, turn_about
 from ..kinetics import center_of_mass, kinetics_of
+from ..thresholds import EXTRA_LEAN, FASTEST_CROUCH, FREE_HEIGHT, HELD_HEIGHT, WIDEST_LEAN
 from .simulation import Launch
 
-# A limb this far above the lowest, in statures, is held in place, and this far is free.
-_HELD, _FREE = 0.03, 0.12
 _ROUNDS = 5
-_GENTLE = 0.8  # of gravity
-_WIDEST_LEAN, _A_LITTLE = np.radians([10, 6])
 _SLIDING_PARTS = np.array([False, False, True, True, True, False])  # of a turn, then a shift
 
 
@@ -42,7 +39,7 @@ def blend(
     shifts = shifts + surge * velocity
     path = com + shifts
     # A spin that the animation does not lead up to is gained quickly, not by leaning far back.
-    haste = np.clip(surge.max() * np.linalg.norm(spin) / _WIDEST_LEAN, 1, max(frames / 2, 1))
+    haste = np.clip(surge.max() * np.linalg.norm(spin) / WIDEST_LEAN, 1, max(frames / 2, 1))
     surge = _surge(np.minimum(haste * shares, 1), rate)
     # Limbs that stay behind hold the body back, so the trunk must move a little more.
     more = np.zeros(3)
@@ -52,7 +49,7 @@ def blend(
         posed = Motion(stance.keep(moves[:, None] @ ground.links), rate)
         shifts = shifts + (path - center_of_mass(inertias, posed)) * (shares < 1)
         more = more + _rate_gap(subject, posed, launch)[0]
-        more /= max(1, surge.max() * np.linalg.norm(more) / _A_LITTLE)
+        more /= max(1, surge.max() * np.linalg.norm(more) / EXTRA_LEAN)
     return posed.links
 
 
@@ -61,7 +58,8 @@ def gentle_frames(subject: Subject, ground: Motion, launch: Launch, fall: float,
     sinking, most = -_rate_gap(subject, ground, launch)[1][2], len(ground) - 1
     for frames in range(least, most):
         surge = _surge(np.linspace(0, 1, frames + 1)[:, None], ground.rate)
-        if fall <= 0 or sinking * np.diff(surge, 2, axis=0).max() * ground.rate**2 < _GENTLE * fall:
+        peak = sinking * np.diff(surge, 2, axis=0).max() * ground.rate**2
+        if fall <= 0 or peak < FASTEST_CROUCH * fall:
             return frames
     return most
 
@@ -73,7 +71,7 @@ class _Stance:
         self.limbs = limbs_of(subject)
         heights = np.array([limb.contact.corners(links)[..., 2].min(axis=1) for limb in self.limbs])
         lifts = (heights - heights.min(axis=0)) / subject.stature
-        shares = np.clip((lifts - _HELD) / (_FREE - _HELD), 0, 1)
+        shares = np.clip((lifts - HELD_HEIGHT) / (FREE_HEIGHT - HELD_HEIGHT), 0, 1)
         # 0 where a limb is held to the floor, and 1 where it rides with the body.
         self.freedoms = shares**2 * (3 - 2 * shares)
         self.spots = [_spot(limb, links, move, frames, subject.stature) for limb in self.limbs]
@@ -131,7 +129,7 @@ def _spot(limb: Limb, links: Transform, move: Transform, frames: int, stature: f
     pivot = corners[:, corners[0, :, 2].argmin()]
     waited = np.arange(len(pivot)) / frames
     gone = np.maximum.accumulate(np.linalg.norm(pivot - pivot[0], axis=-1)) / stature
-    lifted = (gone - _HELD) / (_FREE - _HELD)
+    lifted = (gone - HELD_HEIGHT) / (FREE_HEIGHT - HELD_HEIGHT)
     shares = np.where(_SLIDING_PARTS, lifted[:, None], waited[:, None])
     turns, shifts = np.hsplit(_gap(move, pivot[0]) * _fading(np.clip(shares, 0, 1)), 2)
     spot = turn_about(pivot, from_rotation_vector(turns)) @ links[:, limb.holder]

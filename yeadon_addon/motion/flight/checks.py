@@ -7,15 +7,10 @@ import numpy as np
 from ...body.subject import Subject
 from ...errors import Finding, Severity
 from ...mechanics.arrays import Array
+from ..thresholds import FASTEST_RISE, FASTEST_RUN, FASTEST_SPIN, FLOOR_DEPTH, PEAK_MARGIN
 from .simulation import Flight
 
-# Assumptions, set a little beyond the best that athletes do without a trampoline.
-FASTEST_RISE = 5.0  # m/s
-FASTEST_RUN = 12.0  # m/s
-FASTEST_SPIN = 2.5  # somersaults a second, if the body were straight
 _STRAIGHT_GYRATION = 0.235  # statures
-_OTHER_HEIGHT = 0.05  # statures
-_UNDER_FLOOR = 0.03  # statures
 
 
 def take_off_findings(subject: Subject, flight: Flight, gravity: Array) -> list[Finding]:
@@ -50,7 +45,7 @@ def height_findings(
 ) -> list[Finding]:
     """A note if the `animated` center of mass peaks elsewhere, with the duration that it needs."""
     top, fall = animated[:, 2].max(), -gravity[2]
-    if fall <= 0 or abs(top - flight.com[:, 2].max()) < _OTHER_HEIGHT * subject.stature:
+    if fall <= 0 or abs(top - flight.com[:, 2].max()) < PEAK_MARGIN * subject.stature:
         return []
     steps = round(np.sqrt(2 * (top - animated[[0, -1], 2]) / fall).sum() * flight.motion.rate)
     message = (
@@ -70,7 +65,7 @@ def floor_findings(subject: Subject, flight: Flight) -> list[Finding]:
         f"The body passes {100 * depth:.0f} cm into the floor on frame "
         f"{flight.motion.first_frame + lowest.argmin()}. A longer flight would rise higher."
     )
-    return [Finding(Severity.WARNING, message)] if depth > _UNDER_FLOOR * subject.stature else []
+    return [Finding(Severity.WARNING, message)] if depth > FLOOR_DEPTH * subject.stature else []
 
 
 def _durations_to_climb(height: float, fall: float) -> tuple[float, float]:

@@ -17,16 +17,12 @@ from ...mechanics.rotations import to_rotation_vector
 from ...steps import Steps, finish
 from ..ik.limbs import turn_about
 from ..kinetics import center_of_mass
+from ..thresholds import BLEND_SECONDS, EXACT_LANDING, LANDING_LEVEL, LONGEST_BLEND
 from . import checks
 from .aiming import aim
 from .blending import blend, gentle_frames
 from .editing import copied, overwrite
 from .simulation import Flight, Launch, require_flyable, simulate
-
-BLEND_SECONDS = 0.3
-_LONGEST_BLEND = 0.7  # seconds, unless more are asked for
-_SAME_LEVEL = 0.02  # statures
-_ON_THE_MARK = 1e-3  # radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +79,7 @@ def repair_steps(
             raise YeadonError(f"Two flights overlap at frame {landing}; join them into one.")
     edges = [motion.first_frame, *(frame for span in spans for frame in span), motion.last_frame]
     least = max(2, round(blend_seconds * motion.rate))
-    most = max(least, round(_LONGEST_BLEND * motion.rate))
+    most = max(least, round(LONGEST_BLEND * motion.rate))
     motion, flights = copied(motion), []
     for index, (take_off, landing) in enumerate(spans):
         yield index / len(spans)
@@ -109,7 +105,7 @@ def _repaired(subject: Subject, animated: Motion, gravity: Array) -> RepairedFli
     turning = simulate(subject, animated, Launch(np.zeros(3), aim(subject, animated)))
     changes = turning.motion.links.rotation[:, 0] @ transposed(animated.links.rotation[:, 0])
     corners = np.vstack([contact.corners(animated.links[-1]) for contact in subject.contacts])
-    lowest = corners[corners[:, 2] < corners[:, 2].min() + _SAME_LEVEL * subject.stature]
+    lowest = corners[corners[:, 2] < corners[:, 2].min() + LANDING_LEVEL * subject.stature]
     end = turn_about(lowest.mean(axis=0), changes[-1]).apply(path[-1])
     flight = turning.ending_at(end, duration, gravity)
     turns = np.linalg.norm(to_rotation_vector(changes), axis=-1)
@@ -147,6 +143,6 @@ def _blend_landing(
     velocity = launch.velocity + gravity * (flight.duration + 0.5 / motion.rate)
     ground, onward = motion.between(landing, landing + most), Launch(velocity, launch.momentum)
     frames = gentle_frames(subject, ground, onward, -gravity[2], least)
-    last = landing + frames if flight.miss < _ON_THE_MARK else motion.last_frame
+    last = landing + frames if flight.miss < EXACT_LANDING else motion.last_frame
     blended = blend(subject, motion.between(landing, last), flight.motion.links[-1], onward, frames)
     overwrite(motion, landing, blended)

@@ -15,13 +15,13 @@ from ...mechanics.motion import Motion
 from ...mechanics.rotations import orthonormal
 from ...mechanics.transform import Transform
 from ..kinetics import center_of_mass, kinetics_of
+from ..thresholds import LAUNCH_SECONDS
 from .angles import body_angles, facing, somersault_axes
 from .integration import integrate
 from .shape import shape_of
 
 FEWEST_FRAMES = 3
 MAX_SECONDS = 60.0
-_LAUNCH_SECONDS = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,7 @@ def momentum_of_rates(subject: Subject, motion: Motion, somersault: float, twist
 def animated_launch(subject: Subject, motion: Motion, gravity: ArrayLike = GRAVITY) -> Launch:
     """The mean over the first tenth of a second, since a single captured frame is too noisy."""
     require_flyable(motion)
-    count = min(len(motion), max(FEWEST_FRAMES, round(_LAUNCH_SECONDS * motion.rate) + 1))
+    count = min(len(motion), max(FEWEST_FRAMES, round(LAUNCH_SECONDS * motion.rate) + 1))
     start = motion.between(motion.first_frame, motion.first_frame + count - 1)
     kinetics = kinetics_of(subject.tree.inertias, start, cutoff=0)
     velocities = kinetics.velocity - np.asarray(gravity) * start.times[:, None]

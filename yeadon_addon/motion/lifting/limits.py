@@ -2,28 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from math import radians
 from typing import NamedTuple
 
 import numpy as np
 
 from ...mechanics.arrays import Array
 from ...optimize.jets import Jet
+from .. import thresholds
 from ..easing import eased
 from .box import rectangle_corners
 from .chain import JOINTS, OUTLINE
 from .clearance import from_limbs, from_rectangle
 from .team import COORDINATES, Member, MemberState, Team, TeamState
 
-HAND_TOLERANCE = 0.002
-BOX_TOLERANCE = 0.02  # of its weight; for the moment, of its weight times half its length
-_CONTACT_TOLERANCE = 0.001
-_BERTH, _BERTH_SHARE = 0.03, 0.2  # meters from a table, reached after this share of the time
 _CHEST_LENGTH = 0.5  # turns a lean into meters of reach
-_LEAST_SUPPORT = 0.2  # of the body's weight
-# Least effort alone would have partners hang on each other, and lifters fold head down.
-_GREATEST_PULL = 0.15  # of the box's weight
-_LEAN_RANGE = radians(-12), radians(85)
 
 _POINTS = {name: index for index, name in enumerate(OUTLINE)}
 _ARM_POINTS = {"elbow", "wrist"}
@@ -106,29 +98,30 @@ def _box_limits(
 ) -> Iterator[Limit]:
     lever = team.box.half_size.real
     tipping = state.imbalance[2] * (1 / (team.box.weight * lever))
-    margins = (BOX_TOLERANCE + tipping * np.array([1, -1])) * lever
+    margins = (thresholds.BOX_TOLERANCE + tipping * np.array([1, -1])) * lever
     failure = "the grasp cannot keep the box from tipping"
-    yield Limit(Kind.BOX, [failure] * 2, margins, 0.75 * BOX_TOLERANCE * lever)
+    yield Limit(Kind.BOX, [failure] * 2, margins, 0.75 * thresholds.BOX_TOLERANCE * lever)
     gaps = {"floor": box.corners[:2].imag}
     if table:
         gaps["table"] = Jet.joined([table.distance(box.corners), box.distance(table.corners[2:])])
     # It may touch where it starts and ends, but passes at a distance.
-    shares = np.linspace(0, 1, len(tipping.value))[:, None]
-    berth = _BERTH * eased(np.minimum(shares, 1 - shares) / _BERTH_SHARE)
+    phases = np.linspace(0, 1, len(tipping.value))[:, None]
+    under_way = eased(np.minimum(phases, 1 - phases) / thresholds.CLEARANCE_PHASE)
+    berth = thresholds.TABLE_CLEARANCE * under_way
     for name, gap in gaps.items():
-        reserve = 0.9 * _CONTACT_TOLERANCE + berth * (name == "table")
+        reserve = 0.9 * thresholds.CONTACT_TOLERANCE + berth * (name == "table")
         failures = [f"the box hits the {name}"] * gap.value.shape[-1]
-        yield Limit(Kind.CLEARANCE, failures, gap + _CONTACT_TOLERANCE, reserve)
+        yield Limit(Kind.CLEARANCE, failures, gap + thresholds.CONTACT_TOLERANCE, reserve)
 
 
 def _reach(member: Member, state: MemberState) -> Iterator[Limit]:
     """The hand stays in a square, whose corners lie on the circle of the tolerance."""
-    half_side = HAND_TOLERANCE / np.sqrt(2)
+    half_side = thresholds.HAND_TOLERANCE / np.sqrt(2)
     margins = half_side - (state.hand_error * np.array([1, -1, 1j, -1j])).real
     failure = f"the handle is out of lifter {member.name}'s reach"
     yield Limit(Kind.REACH, [failure] * 4, margins, 0.4 * half_side)
     lean = member.chain.lean(state.columns[COORDINATES])
-    spare = Jet.joined([lean - _LEAN_RANGE[0], _LEAN_RANGE[1] - lean])
+    spare = Jet.joined([lean - thresholds.LEAN_RANGE[0], thresholds.LEAN_RANGE[1] - lean])
     yield Limit(Kind.REACH, [failure] * 2, spare * _CHEST_LENGTH, 0.01)
 
 
@@ -138,18 +131,16 @@ def _load_limits(member: Member, state: MemberState, friction: float) -> Iterato
     lower, upper = chain.torque_limits.T
     for limit in lower, upper:
         yield Limit(Kind.STRENGTH, failures, 1 - loads.torques * (1 / limit), 0.02)
-    ground, moment = (
-        loads.ground_force * (1 / chain.weight),
-        loads.ground_moment * (1 / chain.weight),
-    )
+    ground = loads.ground_force * (1 / chain.weight)
+    moment = loads.ground_moment * (1 / chain.weight)
     push = ground.imag
-    yield Limit(Kind.FOOTING, [f"{who} leaves the ground"], push, _LEAST_SUPPORT)
+    yield Limit(Kind.FOOTING, [f"{who} leaves the ground"], push, thresholds.LEAST_SUPPORT)
     grip = friction * push + ground.real * np.array([1, -1])
     yield Limit(Kind.FOOTING, [f"{who}'s feet slip"] * 2, grip, 0.05 * friction)
     # The zero-moment point is moment / push; multiplied out, these stay smooth.
     inside = Jet.joined([moment - chain.heel * push, chain.toe * push - moment])
     failures = [f"{who} loses balance over the {end}" for end in ("heels", "toes")]
-    yield Limit(Kind.FOOTING, failures, inside, 0.03)
+    yield Limit(Kind.FOOTING, failures, inside, thresholds.SOLE_RESERVE)
 
 
 def _body_clearance(member: Member, state: MemberState, obstacle: _Obstacle) -> Iterator[Limit]:
@@ -160,13 +151,15 @@ def _body_clearance(member: Member, state: MemberState, obstacle: _Obstacle) -> 
     names = [name for name in OUTLINE if name not in passed]
     points = [_POINTS[name] for name in names]
     gaps = obstacle.distance(state.outline[points]) - radii[points]
-    yield Limit(Kind.CLEARANCE, [failure + name for name in names], gaps, 0.01)
+    yield Limit(Kind.CLEARANCE, [failure + name for name in names], gaps, thresholds.BODY_CLEARANCE)
     limbs = {name: ends for name, ends in _LIMBS.items() if passed.isdisjoint(ends)}
     starts, ends = ([_POINTS[pair[end]] for pair in limbs.values()] for end in (0, 1))
     axes, corners = (state.outline[starts], state.outline[ends]), obstacle.corners
     for corner in (0, 3) if member.facing > 0 else (1, 2):
         gaps = from_limbs(corners[corner], *axes, (radii[starts], radii[ends]))
-        yield Limit(Kind.CLEARANCE, [failure + name for name in limbs], gaps, 0.01)
+        yield Limit(
+            Kind.CLEARANCE, [failure + name for name in limbs], gaps, thresholds.BODY_CLEARANCE
+        )
 
 
 def _apart(team: Team, state: TeamState) -> Limit:
@@ -179,6 +172,6 @@ def _apart(team: Team, state: TeamState) -> Limit:
 
 def _pull(team: Team, state: TeamState) -> Limit:
     first, second = (own.grasp.real for own in state.members)
-    margins = _GREATEST_PULL + (second - first) * (np.array([0.5, -0.5]) / team.box.weight)
+    pulls = (second - first) * (np.array([0.5, -0.5]) / team.box.weight)
     failures = [f"the lifters must {verb} each other" for verb in ("lean on", "hang on")]
-    return Limit(Kind.BOX, failures, margins, 0.001)
+    return Limit(Kind.BOX, failures, thresholds.GREATEST_PULL + pulls, 0.001)

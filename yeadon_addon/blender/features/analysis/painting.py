@@ -7,7 +7,7 @@ from ....body.colors import palette_color
 from ....mechanics.arrays import length
 from ....motion.analysis import Analysis, analyze_pose
 from ....motion.analysis.ground import at_height
-from ....motion.analysis.verdicts import OVERLOAD
+from ....motion.thresholds import OVERLOAD
 from ....reports.sketching.sketch import Sketch
 from ...data.results import result_of
 from ...data.settings.analysis import fields_of

@@ -1,0 +1,81 @@
+"""The values that decide a judgement about a motion, each with its unit and its reason.
+
+Lengths are in statures, so that they scale with the body. An *assumed* value has no source.
+"""
+
+from math import radians
+
+# Contacts. All are assumed; captured feet miss the floor by centimeters, and floors slope.
+FLOOR_REACH = 0.05  # statures from the floor, within which a limb may be planted
+PLANTED_RISE = 0.02  # statures that a planted limb may be above the lowest limb
+PLANTED_SPEED = 0.25  # statures a second, below which a limb counts as still
+PLANTED_SUPPORT = 0.3  # body weights that the motion must need for any limb to be planted
+TOUCH_HEIGHT = 0.012  # statures above its own floor, within which a moving limb touches
+SWING_SPEED = 0.5  # statures a second beyond the slowest touching limb, from which one swings
+SHORTEST_FLIGHT = 0.06  # seconds without contact that make a flight
+SOLE_GIVE = 0.03  # statures that part of a tilted sole may rise and still bear on the floor
+ZMP_LOAD = 0.1  # body weights, under which the zero-moment point is undefined rather than huge
+
+# Filter cut-offs. No fixed one suits both walking and jumping; the rule was tuned on force plates.
+LEAST_CUTOFFS = {0.0: 3.75, 0.05: 6.5, 0.25: 8.0}  # Hz by seconds of flight: walk, run, jump
+CUTOFF_PER_TEMPO = 1.75  # times the frequency at which the center of mass bobs
+HIGHEST_CUTOFF = 12.0  # Hz
+LEAST_BOBBING = 0.01  # m/s; a center of mass that is slower has no tempo
+CONTACT_CUTOFF = 10.0  # Hz for finding contacts, which the rule needs first; assumed
+
+# Verdicts. Tuned so that captured clips come out mostly clean, despite their noise and a body that
+# is not quite the performer's.
+SHORTEST_FAULT = 0.08  # seconds; anything briefer is taken for noise
+SHORTEST_TIPPING = 0.15  # seconds, the same for balance
+FAULT_GAP = 0.1  # seconds between two faults that count as one
+BALANCE_MARGIN = 0.012  # statures that the zero-moment point may lie outside the support
+SWAY_MARGIN = 0.35  # more, as a fraction of that point's distance from under the center of mass
+FORCE_MARGIN = 0.15  # body weights beyond friction, or of pull by the floor
+AIR_FORCE = 0.25  # body weights that a flight may need from outside
+AIR_AVERAGING = 0.05  # seconds each way, since noise pushes both ways and a wrong path only one
+SPIN_MARGIN = 0.25  # of a flight's angular momentum, by which that may stray
+LEAST_SPIN_CHANGE = 0.04  # mass times stature squared a second, by which it always may
+FILTER_LEAK = 0.4  # periods of the cut-off, over which the filter smears a landing into a flight
+# Strength is of held efforts. For a moment a stretched muscle and its tendon bear much more.
+OVERLOAD = 2.0  # times a joint's strength; assumed, as running briefly needs about that
+
+# Checks of a whole clip. All are assumed.
+GLUED_JUMP = 0.1  # statures from the first frame to the next, if it is a glued-on rest pose
+GLUED_RATIO = 4.0  # times the greatest of the next few steps, which that jump must exceed too
+ODD_GRAVITY = 2.0  # factor on gravity; a frame rate that is wrong by half or double makes it 4
+LEAST_ARC = 0.01  # statures that a flight must both rise and fall to show its gravity
+ARC_PER_MISFIT = 8.0  # times its RMS distance from a parabola, which that rise must exceed too
+
+# Flights. All are assumed, the first three a little beyond athletes without a trampoline.
+FASTEST_RISE = 5.0  # m/s
+FASTEST_RUN = 12.0  # m/s
+FASTEST_SPIN = 2.5  # somersaults a second, if the body were straight
+PEAK_MARGIN = 0.05  # statures between the true and the animated peak, from which a note tells
+FLOOR_DEPTH = 0.03  # statures that a flight may dip into the floor
+WORST_LANDING = radians(45)  # from the animated landing, beyond which a repair is refused
+WORST_SKEW = 0.7  # radians that its axis may swing before a somersault is a different one
+STRAYING_COST = 0.25  # of a radian of straying or of skew, against one at the landing
+LAUNCH_SECONDS = 0.1  # over which a take-off is averaged, since one captured frame is too noisy
+
+# Blending a flight into the ground. All are assumed.
+BLEND_SECONDS = 0.3  # unless the user gives another
+LONGEST_BLEND = 0.7  # seconds to which a blend grows if its crouch is too fast
+FASTEST_CROUCH = 0.8  # of gravity, since a body cannot sink faster than it falls
+HELD_HEIGHT = 0.03  # statures above the lowest limb, up to which a limb is held in place
+FREE_HEIGHT = 0.12  # statures, from which it rides with the body
+WIDEST_LEAN = radians(10)  # to gain a spin; a greater spin is gained in less time instead
+EXTRA_LEAN = radians(6)  # that the trunk may add, since planted limbs hold the body back
+LANDING_LEVEL = 0.02  # statures above the lowest corner, within which corners share the landing
+EXACT_LANDING = 1e-3  # radians; with less error the feet need not be held after the blend
+
+# Lifts. All are assumed; the last five rule out cheap lifts that nobody performs.
+HAND_TOLERANCE = 0.002  # meters between a hand and its handle
+BOX_TOLERANCE = 0.02  # of the box's weight times half its length, as a moment left unbalanced
+CONTACT_TOLERANCE = 0.001  # meters that the box may enter the floor or a table
+TABLE_CLEARANCE = 0.03  # meters at which the box passes a table, which it may touch at the ends
+CLEARANCE_PHASE = 0.2  # of the duration, after which it has that distance
+BODY_CLEARANCE = 0.01  # meters kept between a lifter and the box or a table
+SOLE_RESERVE = 0.03  # meters kept between the zero-moment point and the ends of the soles
+LEAST_SUPPORT = 0.2  # body weights that stay on the ground
+GREATEST_PULL = 0.15  # of the box's weight, or partners would hang on each other
+LEAN_RANGE = radians(-12), radians(85)  # of the chest, or lifters would fold head down
