@@ -21,7 +21,7 @@ def test_a_motion_that_the_joints_can_make_is_kept(segments):
     body = build_body(typical_subject(), BodyOptions(segments))
     fit = fit_segments(body, poses(body))
     assert_near(fit.segments.matrix, poses(body).matrix, 1e-9)
-    assert fit.misses.max() < 1e-9
+    assert fit.distances.max() < 1e-9
 
 
 def test_any_other_is_brought_onto_the_hinges_and_near_its_joints():
@@ -37,8 +37,8 @@ def test_any_other_is_brought_onto_the_hinges_and_near_its_joints():
 
     assert_near(by_hinges(fit.segments).matrix, fit.segments.matrix, 1e-9)
     unfitted = np.linalg.norm(by_hinges(targets).translation - true.translation, axis=-1)
-    assert fit.misses.max() < unfitted.max() / 5
-    assert f"{1000 * fit.misses.max():.1f} mm" in fit.summary(1)
+    assert fit.distances.max() < unfitted.max() / 5
+    assert f"{1000 * fit.distances.max():.1f} mm" in fit.summary(1)
 
 
 def test_a_twisted_wrist_keeps_the_hand_in_line():

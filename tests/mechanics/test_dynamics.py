@@ -3,6 +3,7 @@ import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
+from testbed.dynamics import forward_dynamics, generalized_forces, momentum
 from testbed.pinocchio_model import (
     configurations,
     pinocchio_inertia,
@@ -61,14 +62,16 @@ def test_inverse_dynamics_equals_pinocchios(case):
 
 
 def test_external_forces_on_every_link(case):
-    loads = 100 * case.rng.normal(size=(len(case.mounts), FRAMES, 6))
-    forces = dynamics.inverse_dynamics(
-        case.linkage, case.state, case.vectors, external=dict(enumerate(loads))
-    )
+    loads = 100 * case.rng.normal(size=(FRAMES, len(case.mounts), 6))
+    forces = dynamics.inverse_dynamics(case.linkage, case.state, case.vectors)
+    forces -= generalized_forces(case.tree, case.state, range(len(case.mounts)), loads)
     for frame, (q, v, a) in enumerate(case.theirs):
+        pin.forwardKinematics(case.model, case.data, q)
         local = [pin.Force.Zero() for _ in range(case.model.njoints)]
-        for (joint, placement), load in zip(case.mounts, loads[:, frame], strict=True):
-            local[joint] += placement.act(pin.Force(swapped(load)))
+        for (joint, placement), load in zip(case.mounts, loads[frame], strict=True):
+            holder = case.data.oMi[joint]
+            at_link = pin.SE3(np.eye(3), (holder * placement).translation)
+            local[joint] += holder.actInv(at_link.act(pin.Force(swapped(load))))
         assert_near(swapped(forces[frame]), pin.rnea(case.model, case.data, q, v, a, local), 1e-12)
 
 
@@ -80,13 +83,13 @@ def test_mass_matrix_equals_pinocchios(case):
 
 
 def test_forward_dynamics_equals_pinocchios(case):
-    accelerations = dynamics.forward_dynamics(case.linkage, case.state, case.vectors)
+    accelerations = forward_dynamics(case.linkage, case.state, case.vectors)
     assert_near(swapped(accelerations), case.each_frame(pin.aba), 1e-10)
 
 
 def test_momentum_equals_pinocchios(case):
     expected = case.each_frame(pin.computeCentroidalMomentum, 2)
-    assert_near(swapped(dynamics.momentum(case.linkage, case.state)), expected, 1e-12)
+    assert_near(swapped(momentum(case.linkage, case.state)), expected, 1e-12)
 
 
 def test_frames_equal_pinocchios_and_both_composites_agree(case):
@@ -105,8 +108,8 @@ def test_frames_equal_pinocchios_and_both_composites_agree(case):
 def test_batches_of_any_shape_equal_single_frames():
     rng = np.random.default_rng(2)
     linkage = Linkage.from_tree(random_tree(rng, 6))
-    state = random_state(rng, len(linkage.steps), 3, 1500)
-    accelerations = rng.normal(size=linkage.freedoms)
+    state = random_state(rng, len(linkage.dofs), 3, 1500)
+    accelerations = rng.normal(size=linkage.dof_count)
     forces = dynamics.inverse_dynamics(linkage, state, accelerations)
     matrices = dynamics.mass_matrix(linkage, state.positions)
     for at in (0, 0), (2, 1000), (2, 1499):
@@ -133,5 +136,4 @@ def test_denavit_hartenberg_chain_with_slides_on_a_fixed_base():
     forces = dynamics.inverse_dynamics(linkage, state, np.pad(a, (6, 0)), gravity)
 
     assert_near(forces[6:], pin.rnea(model, model.createData(), q, v, a), 1e-12)
-    back = dynamics.forward_dynamics(linkage, state, forces, gravity, fixed_base=True)
-    assert_near(back, np.pad(a, (6, 0)), 1e-11)
+    assert_near(forward_dynamics(linkage, state, forces, fixed_base=True), a, 1e-11)

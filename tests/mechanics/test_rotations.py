@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
 from yeadon_addon.mechanics import rotations
+from yeadon_addon.mechanics.transform import frame_along
 from yeadon_addon.mechanics.tree import Hinge, Joint
 
 RANDOM = Rotation.from_quat(np.random.default_rng(0).normal(size=(200, 4)))
@@ -89,8 +90,8 @@ def test_slerp_and_the_angle_between_agree_with_scipy():
 def test_a_frame_along_an_axis_is_the_rotation_that_has_it(column):
     for turn in [np.eye(3), *RANDOM[:20].as_matrix()]:
         axis, second = turn[:, column], turn[:, (column + 1) % 3]
-        assert rotations.frame_along(axis, 2 * second - axis, column) == pytest.approx(turn)
+        assert frame_along(axis, 2 * second - axis, column) == pytest.approx(turn)
         for no_hint in None, np.zeros(3), 3 * axis:
-            frame = rotations.frame_along(axis, no_hint, column)
+            frame = frame_along(axis, no_hint, column)
             assert frame[:, column] == pytest.approx(axis)
             assert Rotation.from_matrix(frame).as_matrix() == pytest.approx(frame)

@@ -6,6 +6,7 @@ from support.comparing import assert_near, assert_same_properties
 from testbed.pinocchio_model import pinocchio_inertia, random_inertias, random_placements, swapped
 from yeadon_addon.mechanics import spatial
 from yeadon_addon.mechanics.spatial import FixedTransform, Screw
+from yeadon_addon.mechanics.transform import Transform
 
 
 def assert_carried_like_pinocchio(placement, before, after):
@@ -28,9 +29,9 @@ def test_screws(axis):
     screw.carry_force_out(after[1])
     screw.carry_inertia_out(after[2])
     for n, angle in enumerate(angles):
-        assert_near(screw.placement.rotation[n], pin.utils.rotate("xyz"[axis], angle), 1e-14)
+        placement = Transform(pin.utils.rotate("xyz"[axis], angle), shifts[n] * np.eye(3)[axis])
         before = motions[:, n], forces[:, n], bodies[n]
-        assert_carried_like_pinocchio(screw.placement[n], before, [a[:, n] for a in after])
+        assert_carried_like_pinocchio(placement, before, [a[:, n] for a in after])
 
 
 def test_fixed_transform():

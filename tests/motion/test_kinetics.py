@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near
+from testbed.dynamics import generalized_forces, momentum
 from testbed.performances import BODY, SUBJECT
 from yeadon_addon.mechanics import dynamics, kinematics
 from yeadon_addon.mechanics.dynamics import State
@@ -42,8 +43,8 @@ class Flailing:
         ground, frame = self.analysis.ground, self.analysis.motion.links[MIDDLE, link]
         lever, force = np.append(point, 0) - frame.translation, ground.force[MIDDLE]
         moment = np.cross(lever, force) + (0, 0, ground.free_moment[MIDDLE])
-        external = {link: (np.array([moment, force]) @ frame.rotation).ravel()}
-        return dynamics.inverse_dynamics(LINKAGE, self.state, self.accelerations, external=external)
+        supplied = generalized_forces(BODY.tree, self.state, [link], [[*moment, *force]])
+        return dynamics.inverse_dynamics(LINKAGE, self.state, self.accelerations) - supplied
 
     def assert_hinge_torques(self, forces):
         """Only at knees, elbows and wrists are the reported axes the hinges' own."""
@@ -62,7 +63,7 @@ def flying():
 def test_momentum_and_energy(flying):
     kinetics, state = flying.analysis.kinetics, flying.state
     ours = np.concatenate([kinetics.angular_momentum[MIDDLE], kinetics.linear_momentum[MIDDLE]])
-    assert_near(ours, dynamics.momentum(LINKAGE, state), 1e-8)
+    assert_near(ours, momentum(LINKAGE, state), 1e-8)
     matrix = dynamics.mass_matrix(LINKAGE, state.positions)
     assert_near(
         kinetics.kinetic_energy[MIDDLE], state.velocities @ matrix @ state.velocities / 2, 1e-8

@@ -4,7 +4,7 @@ from scipy.optimize import nnls
 from scipy.spatial import ConvexHull
 
 from yeadon_addon.geometry.polygons import convex_hulls, load_shares, nearest_inside
-from yeadon_addon.motion.stretches import stretches
+from yeadon_addon.motion.time_series import stretches
 
 
 @pytest.fixture(params=["scattered", "on a grid, with repeats"])

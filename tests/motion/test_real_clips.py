@@ -7,7 +7,7 @@ from testbed.force_plates import TRIALS, clip, sped_up, tilted, trial
 from testbed.performances import shifted
 from yeadon_addon.motion.analysis import analyze
 from yeadon_addon.motion.contacts import detect_contacts, flights
-from yeadon_addon.motion.stretches import stretches
+from yeadon_addon.motion.time_series import stretches
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ import numpy as np
 
 from ..body.levels import PARTS, SIDES
 from ..mechanics.arrays import Array, across, unit
-from ..mechanics.rotations import about_axis, frame_along
+from ..mechanics.rotations import about_axis
 from ..mechanics.spatial import Z
-from ..mechanics.transform import Transform
+from ..mechanics.transform import Transform, frame_along
 from .hierarchy import Hierarchy, hierarchies
 from .mapping import BoneMapping
 from .roles import ARM, LEG

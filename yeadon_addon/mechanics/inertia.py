@@ -70,7 +70,7 @@ class MassProperties:
 
 
 def concatenated(parts: Iterable[MassProperties]) -> MassProperties:
-    """Along their first batch axis."""
+    """The `parts` joined along their first batch axis."""
     columns = zip(*((part.mass, part.com, part.inertia) for part in parts), strict=True)
     return MassProperties(*map(np.concatenate, columns))
 

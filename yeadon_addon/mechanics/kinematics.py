@@ -1,4 +1,4 @@
-"""From joint angles to the links' frames, and back. Leading axes count frames or bodies."""
+"""Forward kinematics, and its inverse for orientations. Leading axes count frames or bodies."""
 
 from dataclasses import replace
 
@@ -80,7 +80,7 @@ def _turned(axes: Array, vectors: Array) -> Array:
 
 
 def _unrepeated(rotations: Array) -> Array:
-    """Without the leading axes along which broadcasting only repeats them."""
+    """`rotations` without the leading axes along which broadcasting only repeats them."""
     while rotations.ndim > 3 and len(rotations) and rotations.strides[0] == 0:
         rotations = rotations[0]
     return rotations

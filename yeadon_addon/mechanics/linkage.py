@@ -1,4 +1,4 @@
-"""A mechanism as the dynamics sees it: a single screw from each frame to the next."""
+"""A mechanism as the dynamics sees it: one screw for each degree of freedom (dof)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ import numpy as np
 
 from .arrays import Array
 from .inertia import MassProperties
-from .rotations import frame_along
-from .spatial import FixedTransform, Screw, Z, denavit_hartenberg, inertia_matrix, spatial_inertia
-from .transform import Transform
+from .rotations import about_axis
+from .spatial import FixedTransform, Screw, Z, inertia_matrix, spatial_inertia
+from .transform import Transform, frame_along
 from .tree import Tree
 
 BASE = -1
@@ -19,10 +19,10 @@ _SAME_AXIS = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
-    """One degree of freedom: `placement` in the `parent` step's frame, then a turn or a slide.
+class DegreeOfFreedom:
+    """A fixed `placement` in the frame of the `parent` dof, then a turn or a slide along `axis`.
 
-    Without a placement the step starts from its parent's frame, and is the parent's only child.
+    Without a placement it starts from its parent's frame, and is the parent's only child.
     """
 
     parent: int
@@ -44,9 +44,9 @@ class Step:
 
 
 class Mount(NamedTuple):
-    """Where a link rides: on which step, or on the `BASE`, and where in that one's frame."""
+    """Where a link rides: on which dof, or on the `BASE`, and where in that one's frame."""
 
-    step: int
+    dof: int
     placement: Transform
 
 
@@ -59,73 +59,76 @@ class DenavitHartenbergLink(NamedTuple):
     offset: float = 0.0
     slides: bool = False
 
+    @property
+    def placement(self) -> Transform:
+        """A screw about x, then one about the new z."""
+        about_x = Transform.of(about_axis((1, 0, 0), self.twist), (self.length, 0, 0))
+        return about_x @ Transform.of(about_axis((0, 0, 1), self.angle), (0, 0, self.offset))
+
 
 @dataclass(frozen=True, eq=False)
 class Linkage:
-    """Steps, each after its parent, and the links that ride on them. One body, not a batch.
+    """Degrees of freedom, each after its parent, and the links that ride on them. Not a batch.
 
     `inertias` (links) are in the links' own frames.
     """
 
-    steps: tuple[Step, ...]
+    dofs: tuple[DegreeOfFreedom, ...]
     mounts: tuple[Mount, ...]
     inertias: MassProperties
 
     @classmethod
     def from_tree(cls, tree: Tree) -> "Linkage":
-        """The base is the root link, and the steps are the tree's hinges in their order."""
-        steps: list[Step] = []
+        """The base is the root link, and the dofs are the tree's hinges in their order."""
+        dofs: list[DegreeOfFreedom] = []
         mounts = [Mount(BASE, Transform.of())]
         for link, parent in enumerate(tree.parents[1:], start=1):
-            at_rest = Mount(mounts[parent].step, mounts[parent].placement @ tree.rest[link])
-            joint_steps, mount = _hinge_steps(tree.joints[link].axes, at_rest, len(steps))
-            steps += joint_steps
+            at_rest = Mount(mounts[parent].dof, mounts[parent].placement @ tree.rest[link])
+            joint_dofs, mount = _hinge_dofs(tree.joints[link].axes, at_rest, len(dofs))
+            dofs += joint_dofs
             mounts.append(mount)
-        return cls(tuple(steps), tuple(mounts), tree.inertias)
+        return cls(tuple(dofs), tuple(mounts), tree.inertias)
 
     @classmethod
     def from_denavit_hartenberg(
         cls, rows: Sequence[DenavitHartenbergLink], inertias: MassProperties
     ) -> "Linkage":
         """A serial chain on a massless base, with one link for each row."""
-        steps = tuple(
-            Step(index - 1, denavit_hartenberg(*row[:4]), Z, row.slides)
-            for index, row in enumerate(rows)
-        )
-        return cls(steps, tuple(Mount(step, Transform.of()) for step in range(len(rows))), inertias)
+        dofs = tuple(DegreeOfFreedom(n - 1, r.placement, Z, r.slides) for n, r in enumerate(rows))
+        return cls(dofs, tuple(Mount(dof, Transform.of()) for dof in range(len(rows))), inertias)
 
     @property
-    def freedoms(self) -> int:
-        """The base's six, and one for each step."""
-        return 6 + len(self.steps)
+    def dof_count(self) -> int:
+        """The number of degrees of freedom, the base's six included."""
+        return 6 + len(self.dofs)
 
     @cached_property
     def carried(self) -> dict[int, Array]:
-        """The spatial inertia (10,) that rides on the base and on each step that has links."""
+        """The spatial inertia (10,) that rides on the base and on each dof that has links."""
         totals = {BASE: np.zeros(10)}
-        for link, (step, placement) in enumerate(self.mounts):
+        for link, (dof, placement) in enumerate(self.mounts):
             inertia = spatial_inertia(self.inertias[link].transformed(placement))
-            totals[step] = totals.get(step, 0.0) + inertia
+            totals[dof] = totals.get(dof, 0.0) + inertia
         return totals
 
     @cached_property
     def carried_matrices(self) -> dict[int, Array]:
-        return {step: inertia_matrix(inertia) for step, inertia in self.carried.items()}
+        return {dof: inertia_matrix(inertia) for dof, inertia in self.carried.items()}
 
 
-def _hinge_steps(axes: Array, mount: Mount, first: int) -> tuple[list[Step], Mount]:
-    """One joint's steps, numbered from `first`. Hinges at right angles share their frame's axes."""
-    steps: list[Step] = []
+def _hinge_dofs(axes: Array, mount: Mount, first: int) -> tuple[list[DegreeOfFreedom], Mount]:
+    """One joint's dofs, numbered from `first`. Hinges at right angles share their frame's axes."""
+    dofs: list[DegreeOfFreedom] = []
     for index, axis in enumerate(axes):
         shared = np.abs(mount.placement.rotation @ axis - np.eye(3)).max(axis=1) < _SAME_AXIS
-        if steps and shared.any():
-            steps.append(Step(mount.step, None, int(shared.argmax())))
+        if dofs and shared.any():
+            dofs.append(DegreeOfFreedom(mount.dof, None, int(shared.argmax())))
             mount = Mount(first + index, mount.placement)
         else:
             aligned = Transform.of(_with_z_along(*axes[index:]))
-            steps.append(Step(mount.step, mount.placement @ aligned))
+            dofs.append(DegreeOfFreedom(mount.dof, mount.placement @ aligned))
             mount = Mount(first + index, aligned.inverse())
-    return steps, mount
+    return dofs, mount
 
 
 def _with_z_along(z: Array, second: Array | None = None, third: Array | None = None) -> Array:

@@ -3,23 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
-    Array,
-    IntArray,
-    Mask,
-    across,
-    axial,
-    cross,
-    cross_matrix,
-    dot,
-    length,
-    multiply,
-    outer,
-    transposed,
-    unit,
-)
+from .arrays import Array, IntArray, Mask, axial, cross_matrix, dot, multiply, outer, transposed
 
-_GIMBAL_LOCK = _PARALLEL = 1e-9
+_GIMBAL_LOCK = 1e-9
 # Nearer to gimbal lock than this, single precision decides how the outer angles share their turn.
 _NEARLY_LOCKED = 2e-4
 # A larger step of the middle angle is a cut between two poses, not a passage through the lock.
@@ -45,7 +31,7 @@ def from_terms(terms: Array, angle: ArrayLike) -> Array:
 
 
 def from_quaternion(quaternion: ArrayLike) -> Array:
-    """Quaternions (..., 4) need not have unit length."""
+    """Rotations from quaternions (..., 4), which need not have unit length."""
     parts = np.asarray(quaternion, dtype=float)
     skew = cross_matrix(parts[..., 1:])
     scale = 2.0 / dot(parts, parts)[..., None, None]
@@ -97,18 +83,6 @@ def slerp(start: Array, end: Array, fraction: Array) -> Array:
 def angle_between(first: Array, second: Array) -> Array:
     """The angle (...) of the turn from one rotation to the other."""
     return np.linalg.norm(to_rotation_vector(transposed(first) @ second), axis=-1)
-
-
-def frame_along(axis: Array, toward: Array | None = None, column: int = 0) -> Array:
-    """The rotation (3, 3) with the unit vector `axis` as this `column`.
-
-    The next column, in cyclic order, is as near to `toward` as it can be, or else to a world axis.
-    """
-    if toward is None or length(cross(axis, toward)) <= _PARALLEL * length(toward):
-        toward = np.eye(3)[np.abs(axis).argmin()]
-    second = unit(across(toward, axis))
-    columns = [axis, second, cross(axis, second)]
-    return np.array(columns[-column:] + columns[:-column]).T
 
 
 def orthonormal(axes: Array) -> Array:

@@ -17,7 +17,6 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, cross_matrix
 from .inertia import MassProperties
-from .rotations import about_axis
 from .transform import Transform
 
 X, Y, Z = range(3)
@@ -32,14 +31,14 @@ def other_axes(axis: int) -> tuple[int, int]:
 
 
 def cross_force(motion: Array, force: Array) -> Array:
-    """How fast `force` changes when it is carried along by `motion`."""
-    change = np.empty(force.shape)
+    """The spatial cross product: the rate of a `force` that is carried along by `motion`."""
+    rate = np.empty(force.shape)
     for axis in X, Y, Z:
         u, v = other_axes(axis)
-        change[3 + axis] = motion[u] * force[3 + v] - motion[v] * force[3 + u]
-        change[axis] = motion[u] * force[v] - motion[v] * force[u]
-        change[axis] += motion[3 + u] * force[3 + v] - motion[3 + v] * force[3 + u]
-    return change
+        rate[3 + axis] = motion[u] * force[3 + v] - motion[v] * force[3 + u]
+        rate[axis] = motion[u] * force[v] - motion[v] * force[u]
+        rate[axis] += motion[3 + u] * force[3 + v] - motion[3 + v] * force[3 + u]
+    return rate
 
 
 def spatial_inertia(body: MassProperties) -> Array:
@@ -87,13 +86,6 @@ class Screw:
         turn = None if angle is None else _cosine_and_sine(np.asarray(angle, dtype=float))
         return cls(axis, turn, None if shift is None else np.asarray(shift, dtype=float))
 
-    @property
-    def placement(self) -> Transform:
-        direction = np.eye(3)[self.axis]
-        angle = 0.0 if self.turn is None else np.arctan2(self.turn[1], self.turn[0])
-        shift = 0.0 if self.shift is None else self.shift[..., None]
-        return Transform.of(about_axis(direction, angle), shift * direction)
-
     def carry_motion_in(self, motion: Array) -> None:
         u, v = other_axes(self.axis)
         if self.shift is not None:
@@ -132,16 +124,9 @@ class Screw:
             first[self.axis] += gain
 
 
-def denavit_hartenberg(
-    twist: ArrayLike, length: ArrayLike, angle: ArrayLike, offset: ArrayLike
-) -> Transform:
-    """A link in the modified convention: a screw about x, then one about the new z."""
-    return Screw.of(X, twist, length).placement @ Screw.of(Z, angle, offset).placement
-
-
 @dataclass(frozen=True, eq=False)
 class FixedTransform:
-    """One transform for all of (components, frames): there a matrix product beats two screws."""
+    """A constant transform as dense matrices, since over many frames these beat two screws."""
 
     for_motions: Array
     for_inertias: Array
@@ -164,21 +149,21 @@ class FixedTransform:
 
 
 def _congruence(for_motions: Array) -> Array:
-    """X'IX is linear in I's ten numbers, so each unit inertia gives one column of its matrix."""
+    """The matrix (10, 10) of X'IX, which is linear in the ten numbers of the inertia I."""
     moved = np.einsum("ai,abn,bj->ijn", for_motions, inertia_matrix(np.eye(10)), for_motions)
     return moved[[3, 2, 0, 1, *_ROWS], [3, 4, 5, 3, *_COLUMNS]]
 
 
 def _cosine_and_sine(angle: Array) -> tuple[Array, Array]:
-    """By the half angle's tangent, which is as exact and takes one slow function, not two."""
+    """Both from the half angle's tangent: as exact, and one slow function instead of two."""
     tangent = np.tan(angle / 2)
     scale = 2 / (1 + tangent * tangent)
     return scale - 1, scale * tangent
 
 
 def _turn(x: Array, y: Array, cosine: Array, sine: Array) -> None:
-    lift = sine * x
+    carried = sine * x
     x *= cosine
     x -= sine * y
     y *= cosine
-    y += lift
+    y += carried

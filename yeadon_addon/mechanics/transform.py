@@ -7,7 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, index_batch, multiply, transposed
+from .arrays import Array, across, cross, index_batch, length, multiply, transposed, unit
+
+_PARALLEL = 1e-9  # the sine below which two directions span no plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +70,21 @@ class Transform:
 
 
 def joined_frames(parts: Sequence[Transform], axis: Literal[0, -1] = 0) -> Transform:
-    """Concatenated along a batch axis: 0 for the first, or -1 for the last."""
+    """The `parts` concatenated along a batch axis: 0 for the first, or -1 for the last."""
     rotation_axis, translation_axis = (0, 0) if axis == 0 else (-3, -2)
     return Transform(
         np.concatenate([part.rotation for part in parts], rotation_axis),
         np.concatenate([part.translation for part in parts], translation_axis),
     )
+
+
+def frame_along(axis: Array, toward: Array | None = None, column: int = 0) -> Array:
+    """The rotation (3, 3) with the unit vector `axis` as this `column`.
+
+    The next column, in cyclic order, is as near to `toward` as it can be, or else to a world axis.
+    """
+    if toward is None or length(cross(axis, toward)) <= _PARALLEL * length(toward):
+        toward = np.eye(3)[np.abs(axis).argmin()]
+    second = unit(across(toward, axis))
+    columns = [axis, second, cross(axis, second)]
+    return np.array(columns[-column:] + columns[:-column]).T

@@ -66,15 +66,12 @@ class Joint:
             case 3:
                 return sequence_angles(self.axes, rotation)
             case 2:
-                return self._two_angles(rotation)
+                first, last = self.axes
+                axes = np.array([first, np.cross(last, first), last])
+                return sequence_angles(axes, rotation)[..., [0, 2]]
             case 1:
                 return nearest_angle(self.axes[0], rotation)[..., None]
         return np.zeros((*rotation.shape[:-2], 0))
-
-    def _two_angles(self, rotation: Array) -> Array:
-        first, last = self.axes
-        axes = np.array([first, np.cross(last, first), last])
-        return sequence_angles(axes, rotation)[..., [0, 2]]
 
 
 @dataclass(frozen=True, eq=False)

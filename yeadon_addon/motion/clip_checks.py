@@ -7,8 +7,8 @@ from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array
 from ..mechanics.motion import Motion
 from .contacts import Contacts
-from .stretches import stretches
 from .thresholds import ARC_PER_MISFIT, FLOOR_REACH, GLUED_JUMP, GLUED_RATIO, LEAST_ARC, ODD_GRAVITY
+from .time_series import stretches
 
 FEWEST_FRAMES = 5
 _STILL = 1e-6  # no more than rounding
@@ -32,7 +32,7 @@ def stands_still(motion: Motion) -> bool:
 
 
 def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[Finding]]:
-    """Many converters put the rest pose before the take, as its first frame."""
+    """The motion without the rest pose that many converters put first, and a warning if so."""
     steps = np.linalg.norm(np.diff(motion.links.translation[:6], axis=0), axis=-1).max(axis=-1)
     if steps[0] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * steps[1:].max()):
         return motion, []

@@ -16,9 +16,8 @@ from ..mechanics.arrays import Array, Mask
 from ..mechanics.dynamics import EARTH_GRAVITY
 from ..mechanics.motion import Motion
 from . import thresholds
-from .filtering import derivatives
 from .kinetics import center_of_mass
-from .stretches import stretches
+from .time_series import derivatives, stretches
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,10 @@ def detect_contacts(
     gravity: float = EARTH_GRAVITY,
     overrides: Sequence[ContactOverride] = (),
 ) -> Contacts:
-    """Without a `floor` height it is at zero, unless the body stands well below that."""
+    """Which limbs touch on each frame, under `gravity` in m/s² and after the user's `overrides`.
+
+    Without a `floor` height in meters it is at zero, unless the body stands well below that.
+    """
     held = contacts_at_rest(subject, motion, floor)
     low, heights = held.touching, held.heights / subject.stature
     _, acceleration = derivatives(
@@ -82,7 +84,7 @@ def flights(contacts: Contacts, motion: Motion) -> list[tuple[int, int]]:
 
 
 def contacts_at_rest(subject: Subject, motion: Motion, floor: float | None = None) -> Contacts:
-    """As if each frame's pose were held still."""
+    """The contacts if each frame's pose were held still."""
     corners = tuple(contact.corners(motion.links) for contact in subject.contacts)
     lowest = np.array([points[..., 2].min(axis=-1) for points in corners]).T
     if floor is None:
@@ -100,7 +102,7 @@ def _floor_under(lowest: Array, stature: float) -> float:
 
 
 def _speeds(corners: Sequence[Array], bearing: Mask, rate: float) -> Array:
-    """Of each limb's slowest corner, over a floor that may move as a treadmill's belt does."""
+    """The speed of each limb's slowest corner, over a floor that may move like a treadmill."""
     velocities = [derivatives(points, rate, thresholds.CONTACT_CUTOFF)[0] for points in corners]
     carried = np.concatenate(
         [v[bearing[:, limb]].mean(axis=1) for limb, v in enumerate(velocities)]

@@ -12,7 +12,7 @@ import numpy as np
 from ..mechanics.arrays import Array, axial, cross, dot, transposed
 from ..mechanics.inertia import MassProperties, spread_from_inertia
 from ..mechanics.motion import Motion
-from .filtering import derivatives
+from .time_series import derivatives
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +49,17 @@ class Kinetics:
 
 
 def center_of_mass(inertias: MassProperties, motion: Motion) -> Array:
-    """Its path (frames, 3), given the links' `inertias` in their own frames."""
+    """The center of mass's path (frames, 3), given the links' `inertias` in their own frames."""
     return inertias.mass @ motion.links.apply(inertias.com) / inertias.mass.sum()
 
 
 def kinetics_of(inertias: MassProperties, motion: Motion, cutoff: float) -> Kinetics:
-    """Derivatives are filtered at `cutoff` Hz, or not at all at 0; positions never are."""
+    """A motion's kinetics. Only derivatives are filtered, at `cutoff` Hz, or not at all at 0."""
     masses, mass = inertias.mass, float(inertias.mass.sum())
     placed, axes = inertias.transformed(motion.links), motion.links.rotation
     whole = placed.combined()
     velocities, accelerations = derivatives(placed.com, motion.rate, cutoff)
-    axes_rates, axes_changes = derivatives(axes, motion.rate, cutoff)
+    axes_rates, axes_accelerations = derivatives(axes, motion.rate, cutoff)
     spreads = spread_from_inertia(inertias.inertia)
     carried = spreads @ transposed(axes)
     arms = masses[:, None] * (placed.com - whole.com[:, None])
@@ -74,13 +74,13 @@ def kinetics_of(inertias: MassProperties, motion: Motion, cutoff: float) -> Kine
         kinetic_energy=(dot(velocities, velocities) @ masses + turning) / 2,
         link_coms=placed.com,
         link_forces=masses[:, None] * accelerations,
-        link_moments=axial(axes_changes @ carried) + cross(arms, accelerations),
+        link_moments=axial(axes_accelerations @ carried) + cross(arms, accelerations),
         link_spins=axial(axes_rates @ transposed(axes)) / 2,
     )
 
 
 def kinetics_at_rest(inertias: MassProperties, motion: Motion) -> Kinetics:
-    """As if each frame's pose were held still."""
+    """The kinetics if each frame's pose were held still."""
     placed = inertias.transformed(motion.links)
     each, total = np.zeros_like(placed.com), np.zeros((len(motion), 3))
     return Kinetics(

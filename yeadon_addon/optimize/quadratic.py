@@ -17,9 +17,9 @@ _NEAR = 0.01  # margins above this are left out until a step crosses them
 
 
 class Step(NamedTuple):
-    """`duals` are those of the bounds, the slacks, the equations and last the margins."""
+    """A step `delta`, and the multipliers of the bounds, slacks, equations and margins in turn."""
 
-    change: Array
+    delta: Array
     duals: Array
 
 
@@ -34,36 +34,36 @@ class QuadraticProgram:
         model: tuple[Array, Array],
         bounds: tuple[Array, Array],
         equations: tuple[Array, Array],
-        margin_slopes: Array,
+        margin_jacobian: Array,
         groups: IntArray,
         prices: Array,
     ) -> None:
-        (hessian, gradient), (equation_slopes, errors), slacks = model, equations, len(prices)
+        (hessian, gradient), (equation_jacobian, errors), slacks = model, equations, len(prices)
         self._hessian = np.pad(hessian, (0, slacks))
         self._hessian[-slacks:, -slacks:] = np.diag(prices)
         self._gradient = np.concatenate([gradient, prices])
         self._lower = np.concatenate([bounds[0], np.zeros(slacks), -errors])
         self._upper = np.concatenate([bounds[1], np.full(slacks, np.inf), -errors])
-        self._equations = np.pad(equation_slopes, ((0, 0), (0, slacks)))
-        self._slopes, self._groups, self._slacks = margin_slopes, groups, slacks
+        self._equations = np.pad(equation_jacobian, ((0, 0), (0, slacks)))
+        self._jacobian, self._groups, self._slacks = margin_jacobian, groups, slacks
 
     def solve(self, margins: Array, duals: Array | None) -> Step | None:
-        """Starts from the rows that were active for `duals`. None if DAQP fails."""
+        """The step, warm-started from the rows that were active for `duals`. None if DAQP fails."""
         always = len(self._lower)
         duals = np.zeros(always + len(margins)) if duals is None else duals
         rows = (margins < _NEAR) | (duals[always:] != 0)
         while step := self._solve_with(np.flatnonzero(rows), margins, duals):
-            change, slacks = np.split(step.change, [-self._slacks])
-            after = margins + self._slopes @ change + slacks[self._groups]
+            delta, slacks = np.split(step.delta, [-self._slacks])
+            after = margins + self._jacobian @ delta + slacks[self._groups]
             if after[~rows].min(initial=0) >= -_TOLERANCE:
-                return Step(change, step.duals)
+                return Step(delta, step.duals)
             rows, duals = rows | (after < _NEAR), step.duals
         return None
 
     def _solve_with(self, rows: IntArray, margins: Array, duals: Array) -> Step | None:
         always = len(self._lower)
         kept = np.concatenate([np.arange(always), always + rows])
-        elastic = np.hstack([self._slopes[rows], np.eye(self._slacks)[self._groups[rows]]])
+        elastic = np.hstack([self._jacobian[rows], np.eye(self._slacks)[self._groups[rows]]])
         sense = np.zeros(len(kept), dtype=np.intc)
         sense[len(self._gradient) : always] = _EQUALITY
         solution, _, status, details = solver().solve(

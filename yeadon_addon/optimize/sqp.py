@@ -10,10 +10,10 @@ from ..steps import Steps
 from .quadratic import QuadraticProgram, Step
 
 FEASIBLE = 2e-5
-# The search ends when a step promises less than this share of the merit.
-_SETTLED, _HOPELESS = 4e-5, 1e-3
+# The solver ends when a step predicts a gain of less than this fraction of the merit.
+_CONVERGED, _HOPELESS = 4e-5, 1e-3
 _FIRST_DAMPING, _LEAST_DAMPING, _MOST_DAMPING = 0.1, 1e-6, 1e6
-# Of the gain that a step brings to the gain that it promised.
+# Ratios of a step's actual gain to its predicted gain.
 _ACCEPTABLE, _POOR, _FAIR, _GOOD = 0.02, 0.3, 0.5, 0.7
 _CORRECTIONS = 2
 _USUAL_ITERATIONS, _MOST_ITERATIONS = 10, 120
@@ -28,7 +28,7 @@ class Terms(NamedTuple):
 
 
 class Program(Protocol):
-    """The equations must be linear. Margins come in `groups`, each with a price for giving way."""
+    """A problem with linear equations, and margins in `groups` that each give way at a price."""
 
     @property
     def bounds(self) -> tuple[Array, Array]: ...
@@ -41,44 +41,44 @@ class Program(Protocol):
 
 
 class Outcome(NamedTuple):
-    """`settled` means that no step improves on `x`, whether or not it keeps the margins."""
+    """`converged` means that no step improves on `x`, whether or not it keeps the margins."""
 
     x: Array
     cost: float
     feasible: bool
-    settled: bool
+    converged: bool
     iterations: int
 
 
 class _Trial(NamedTuple):
-    change: Array
+    delta: Array
     values: Terms
     gain: float
 
 
 def minimize(program: Program, x: Array) -> Steps[Outcome]:
-    """Where the margins cannot be kept, ends nearest to them."""
-    search = _Search(program, x)
+    """A local minimum near `x` or, if the margins cannot be kept, the point nearest to them."""
+    solver = _Solver(program, x)
     iteration = 0
-    while iteration < _MOST_ITERATIONS and search.going:
+    while iteration < _MOST_ITERATIONS and solver.going:
         iteration += 1
         yield 1 - exp(-iteration / _USUAL_ITERATIONS)
-        search.advance()
-    residuals, _, margins = search.values
+        solver.advance()
+    residuals, _, margins = solver.values
     feasible = bool(margins.min() >= -FEASIBLE)
-    return Outcome(search.x, float(residuals @ residuals), feasible, search.settled, iteration)
+    return Outcome(solver.x, float(residuals @ residuals), feasible, solver.converged, iteration)
 
 
-class _Search:
-    """The merit is the cost, plus each group's worst shortfall times that group's weight."""
+class _Solver:
+    """A search's state. Its merit is the cost plus each group's weighted worst shortfall."""
 
     def __init__(self, program: Program, x: Array) -> None:
         self._program = program
         # Once met, linear equations stay met, so the merit can leave them out.
-        slopes, errors = program.jacobians(x).equations, program.values(x).equations
-        self.x = x - slopes.T @ np.linalg.solve(slopes @ slopes.T, errors)
+        rows, errors = program.jacobians(x).equations, program.values(x).equations
+        self.x = x - rows.T @ np.linalg.solve(rows @ rows.T, errors)
         self.values = program.values(self.x)
-        self.settled = False
+        self.converged = False
         self._members = [program.groups == group for group in range(len(program.prices))]
         self._weights = np.zeros(len(program.prices))
         self._damping = _FIRST_DAMPING
@@ -86,46 +86,48 @@ class _Search:
 
     @property
     def going(self) -> bool:
-        return not self.settled and self._damping < _MOST_DAMPING
+        return not self.converged and self._damping < _MOST_DAMPING
 
     def advance(self) -> None:
-        slopes = self._program.jacobians(self.x)
-        while self.going and not self._try_step(slopes):
+        jacobians = self._program.jacobians(self.x)
+        while self.going and not self._try_step(jacobians):
             self._damping *= 5
 
-    def _try_step(self, slopes: Terms) -> bool:
-        quadratic = self._quadratic_program(slopes)
+    def _try_step(self, jacobians: Terms) -> bool:
+        quadratic = self._quadratic_program(jacobians)
         step = quadratic.solve(self.values.margins, self._duals)
         self._duals = step.duals if step else None
         if step is None:
             return False
         self._weigh_groups(step)
-        linear = Terms(*(v + s @ step.change for v, s in zip(self.values, slopes, strict=True)))
+        linear = Terms(*(v + j @ step.delta for v, j in zip(self.values, jacobians, strict=True)))
         merit = self._merit(self.values)
-        promise = merit - self._merit(linear)
+        predicted = merit - self._merit(linear)
         if linear.margins.min() < -FEASIBLE:
-            self.settled = promise < _HOPELESS * merit
+            self.converged = predicted < _HOPELESS * merit
         else:
-            self.settled = promise < _SETTLED * merit and self.values.margins.min() >= -FEASIBLE
-        if self.settled:
+            feasible = self.values.margins.min() >= -FEASIBLE
+            self.converged = feasible and predicted < _CONVERGED * merit
+        if self.converged:
             return True
-        trial = self._corrected(quadratic, slopes.margins, step.change, _FAIR * promise)
-        if not trial.gain > _ACCEPTABLE * promise:
+        trial = self._corrected(quadratic, jacobians.margins, step.delta, _FAIR * predicted)
+        if not trial.gain > _ACCEPTABLE * predicted:
             return False
-        self.x, self.values = self.x + trial.change, trial.values
-        factor = 1 / 3 if trial.gain > _GOOD * promise else 2 if trial.gain < _POOR * promise else 1
+        self.x, self.values = self.x + trial.delta, trial.values
+        good, poor = trial.gain > _GOOD * predicted, trial.gain < _POOR * predicted
+        factor = 1 / 3 if good else 2 if poor else 1
         self._damping = max(_LEAST_DAMPING, self._damping * factor)
         return True
 
-    def _quadratic_program(self, slopes: Terms) -> QuadraticProgram:
-        program, rows = self._program, slopes.residuals
+    def _quadratic_program(self, jacobians: Terms) -> QuadraticProgram:
+        program, rows = self._program, jacobians.residuals
         hessian = 2 * (rows.T @ rows) + self._damping * np.eye(len(self.x))
         lower, upper = program.bounds
         return QuadraticProgram(
             (hessian, 2 * (self.values.residuals @ rows)),
             (lower - self.x, upper - self.x),
-            (slopes.equations, self.values.equations),
-            slopes.margins,
+            (jacobians.equations, self.values.equations),
+            jacobians.margins,
             program.groups,
             program.prices,
         )
@@ -141,19 +143,19 @@ class _Search:
         return float(values.residuals @ values.residuals + self._weights @ shortfalls)
 
     def _corrected(
-        self, quadratic: QuadraticProgram, margin_slopes: Array, change: Array, enough: float
+        self, quadratic: QuadraticProgram, jacobian: Array, delta: Array, enough: float
     ) -> _Trial:
-        """A straight step leaves a curved limit; solving again with the miss brings it back."""
-        trial = self._trial(change)
+        """The second-order correction, which brings a straight step back onto a curved limit."""
+        trial = self._trial(delta)
         for _ in range(_CORRECTIONS):
             if trial.gain >= enough:
                 break
-            step = quadratic.solve(trial.values.margins - margin_slopes @ trial.change, self._duals)
-            if step is None or (corrected := self._trial(step.change)).gain <= trial.gain:
+            step = quadratic.solve(trial.values.margins - jacobian @ trial.delta, self._duals)
+            if step is None or (corrected := self._trial(step.delta)).gain <= trial.gain:
                 break
             trial = corrected
         return trial
 
-    def _trial(self, change: Array) -> _Trial:
-        values = self._program.values(self.x + change)
-        return _Trial(change, values, self._merit(self.values) - self._merit(values))
+    def _trial(self, delta: Array) -> _Trial:
+        values = self._program.values(self.x + delta)
+        return _Trial(delta, values, self._merit(self.values) - self._merit(values))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..body.colors import Color, palette_color
 from ..mechanics.arrays import Array
-from ..motion.stretches import stretches
+from ..motion.time_series import stretches
 from .page import Html, element, number_text
 
 INK = "#1c2127"

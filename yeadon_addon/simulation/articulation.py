@@ -15,11 +15,11 @@ from ..body.body import Body
 from ..body.subject import Subject
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, transposed
-from ..mechanics.rotations import from_quaternion, to_quaternion
+from ..mechanics.rotations import continuous_quaternions, from_quaternion, to_quaternion
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Hinge, Joint, Tree
 from .conventions import Conventions, Turn
-from .joints import as_euler_angles, centered_angles, engine_joint, in_axes
+from .joints import as_euler_angles, centered_angles, engine_joint, in_axes, unwrapped
 from .options import ExportOptions
 
 ROOT_POSITION = ("pelvis_tx", "pelvis_ty", "pelvis_tz")
@@ -68,7 +68,7 @@ class Articulation:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Of all coordinates, which are in meters and radians. Quaternions are w, x, y, z."""
+        """The names of all coordinates, which are in meters and radians. Quaternions are wxyz."""
         return tuple(name for names in self.link_coordinates for name in names)
 
     @cached_property
@@ -88,6 +88,21 @@ class Articulation:
         parts = [_turn_values(turn, rotations[..., i, :, :]) for i, turn in enumerate(self.turns)]
         root = [frames.translation[..., 0, :], parts[0]] if self.fixed_base is None else []
         return np.concatenate([*root, *parts[1:]], axis=-1)
+
+    def continuous_coordinates(self, segment_frames: Transform) -> Array:
+        """As `coordinates` of frames (frames, links), but without jumps from frame to frame."""
+        coordinates = self.coordinates(segment_frames)
+        for joint, values in self.turn_columns(coordinates):
+            values[:] = unwrapped(joint, values) if joint.hinges else continuous_quaternions(values)
+        return coordinates
+
+    def turn_columns(self, coordinates: Array) -> list[tuple[Joint, Array]]:
+        """Each joint that turns, with a view of its angles or its quaternion."""
+        return [
+            (joint, coordinates[:, part][:, -(len(joint.hinges) or 4) :])
+            for joint, part in zip(self.turns, self.slices, strict=True)
+            if part.stop > part.start
+        ]
 
     def link_frames(self, coordinates: Array) -> Transform:
         """The links' frames (..., links) in the format's world, at `coordinates` (..., names)."""
@@ -113,7 +128,7 @@ class Articulation:
 
 
 def articulate(subject: Subject, conventions: Conventions, options: ExportOptions) -> Articulation:
-    """With a floating base; a description welds it where the initial pose has the pelvis."""
+    """A subject's joints in a format, with a floating base that a description may weld."""
     body = subject.body
     standing = Transform.of(conventions.axes.from_blender) @ body.segment_frames()
     balls = _balls(body, conventions, options.joints)

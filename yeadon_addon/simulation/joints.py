@@ -10,7 +10,8 @@ from ..body.segments import Segment
 from ..body.subject import Subject
 from ..mechanics.arrays import Array, unit
 from ..mechanics.dynamics import EARTH_GRAVITY
-from ..mechanics.rotations import frame_along, to_rotation_vector, wrapped
+from ..mechanics.rotations import continuous_angles, to_rotation_vector, wrapped
+from ..mechanics.transform import frame_along
 from ..mechanics.tree import Hinge, Joint
 
 # Three hinges lock when the arm lies along the first. That axis is therefore turned from the T-pose
@@ -49,7 +50,7 @@ def engine_joint(segment: Segment) -> Joint:
 
 
 def _tilted_shoulder(segment: Segment) -> Joint:
-    """In the segment's axes. Zero is the hanging arm, and the third hinge runs along it."""
+    """A shoulder in its segment's axes: zero is the hanging arm, with the third hinge along it."""
     first = -np.array([np.cos(_TILT), *np.sin(_TILT) * np.array([np.cos(_RAISE), np.sin(_RAISE)])])
     third = np.array([0.0, 0.0, -1.0])
     axes = np.array([first, unit(np.cross(first, third)), third])
@@ -63,7 +64,7 @@ def _tilted_shoulder(segment: Segment) -> Joint:
 
 
 def in_axes(joint: Joint, rotation: Array) -> Joint:
-    """With `rotation` applied to each hinge's axis."""
+    """The joint with `rotation` applied to each hinge's axis."""
     hinges = (replace(hinge, axis=_as_axis(rotation @ hinge.axis)) for hinge in joint.hinges)
     return Joint(joint.name, tuple(hinges))
 
@@ -83,6 +84,17 @@ def centered_angles(joint: Joint, rotation: Array) -> Array:
     """The angles (..., hinges) of `rotation`, each within half a turn of its range's middle."""
     middles = np.array([hinge.middle for hinge in joint.hinges])
     return wrapped(joint.angles(rotation), middles)
+
+
+def unwrapped(joint: Joint, angles: Array) -> Array:
+    """`angles` (frames, hinges) without jumps, and with their medians nearest to their ranges."""
+    if len(joint.hinges) == 3:
+        angles = continuous_angles(joint.axes, joint.rotation(angles))
+    smooth = np.unwrap(angles, axis=0)
+    for hinge, column in zip(joint.hinges, smooth.T, strict=True):
+        if np.isfinite(hinge.lower):
+            column -= 2 * np.pi * np.round((np.median(column) - hinge.middle) / (2 * np.pi))
+    return smooth
 
 
 def cone_angle(joint: Joint) -> float | None:

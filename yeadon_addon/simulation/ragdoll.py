@@ -10,14 +10,8 @@ from ..geometry.shapes import BoxCollider
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, IntArray, transposed
 from ..mechanics.inertia import grouped, principal_spreads
-from ..mechanics.rotations import (
-    about_axis,
-    frame_along,
-    from_rotation_vector,
-    square_angle,
-    to_rotation_vector,
-)
-from ..mechanics.transform import Transform
+from ..mechanics.rotations import about_axis, from_rotation_vector, square_angle, to_rotation_vector
+from ..mechanics.transform import Transform, frame_along
 from ..mechanics.tree import Hinge, Joint
 from .exclusions import excluded_pairs, floor_depth
 from .joints import centered_angles, engine_joint, joint_damping

@@ -13,7 +13,6 @@ from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
 from yeadon_addon.simulation.articulation import articulate
-from yeadon_addon.simulation.continuity import continuous_coordinates
 from yeadon_addon.simulation.options import ExportOptions
 
 BODY = build_body(random_subject(3))
@@ -45,7 +44,7 @@ def warnings_on(frames, file="human.urdf", **options):
 def test_somersaults_leave_no_jumps(name, joints):
     articulation, frames = joints_of(name, joints), tumbling(BODY, 400).links
     assert np.abs(np.diff(articulation.coordinates(frames), axis=0)).max() > 1
-    values = continuous_coordinates(articulation, frames)
+    values = articulation.continuous_coordinates(frames)
     # OpenSim's balls are Euler angles, which this motion takes near their lock.
     steepest = np.pi / 2 if (name, joints) == ("osim", "ball") else 0.2
     assert np.abs(np.diff(values, axis=0)).max() < steepest
@@ -59,7 +58,7 @@ def test_a_cartwheel_carries_on_through_gimbal_lock(count):
     values = moving(articulation, pelvis_heading=30, pelvis_roll=turn, pelvis_pitch=turn / 20)
     frames = articulation.segment_frames(values)
     single = Transform(frames.rotation.astype(np.float32).astype(float), frames.translation)
-    assert continuous_coordinates(articulation, single) == pytest.approx(values, abs=1e-4)
+    assert articulation.continuous_coordinates(single) == pytest.approx(values, abs=1e-4)
 
 
 @pytest.mark.parametrize("side", "lr")
@@ -68,7 +67,7 @@ def test_a_engine_joint_carries_on_through_its_lock(side):
     angles = {"first": 40, "second": np.linspace(0, 150, 30), "third": -20}
     values = moving(articulation, **{f"shoulder_{key}_{side}": v for key, v in angles.items()})
     frames = articulation.segment_frames(values)
-    assert continuous_coordinates(articulation, frames) == pytest.approx(values, abs=1e-9)
+    assert articulation.continuous_coordinates(frames) == pytest.approx(values, abs=1e-9)
 
 
 def test_lying_in_the_lock_throughout_keeps_still():
@@ -76,7 +75,7 @@ def test_lying_in_the_lock_throughout_keeps_still():
     frames = articulation.segment_frames(moving(articulation, pelvis_roll=[90] * 9))
     jitter = about_axis((0, 0, 1), np.random.default_rng(0).normal(0, 1e-7, 9))
     shaken = Transform(frames.rotation @ jitter[:, None], frames.translation)
-    assert np.ptp(continuous_coordinates(articulation, shaken), axis=0).max() < 1e-5
+    assert np.ptp(articulation.continuous_coordinates(shaken), axis=0).max() < 1e-5
 
 
 def test_the_table_starts_in_the_initial_state_and_counts_seconds():

@@ -63,7 +63,7 @@ def test_a_keyed_jump_becomes_true_and_keeps_its_turns(subject, somersaults, twi
     assert fall < 1e-9
     assert spin < 0.002 or not (somersaults or twists)
     assert (flight.somersaults, flight.twists) == pytest.approx((somersaults, twists), abs=0.03)
-    assert np.degrees(flight.miss) < 5
+    assert np.degrees(flight.landing_error) < 5
     air = first - 1, last + 1
     assert in_pelvis(repair.motion.between(*air)) == pytest.approx(
         in_pelvis(motion.between(*air)), abs=1e-9
@@ -108,7 +108,7 @@ def test_a_missed_landing_is_reported_and_blended_out_without_sliding(subject, m
     motion, (first, last) = cartoon_jump(subject, 60, somersaults=-1)
     repair = repair_flights(subject, motion, [(first, last)])
     turns = degrees_between(repair.motion.links.rotation[:, 0], motion.links.rotation[:, 0])
-    assert np.degrees(repair.flights[0].miss) == pytest.approx(turns[last])
+    assert np.degrees(repair.flights[0].landing_error) == pytest.approx(turns[last])
     assert turns[last] > 5
     assert turns[-1] < 1e-6
     feet = soles(subject, repair.motion)[last:]

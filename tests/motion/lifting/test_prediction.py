@@ -184,7 +184,7 @@ def test_a_team_with_too_heavy_a_box_is_told_which_joint_fails():
 
 
 def test_an_unconverged_search_gives_no_lift(monkeypatch):
-    monkeypatch.setattr(sqp, "_SETTLED", -np.inf)
+    monkeypatch.setattr(sqp, "_CONVERGED", -np.inf)
     monkeypatch.setattr(sqp, "_MOST_ITERATIONS", 20)
     with pytest.raises(YeadonError, match="No lift was found"):
         predict_lift(Scenario((Lifter(subject_of(load_body("male"))),), LiftedBox(SMALL)))

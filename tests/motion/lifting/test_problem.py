@@ -26,7 +26,7 @@ def test_every_sensitivity_matches_finite_differences(name):
 def test_slsqp_finds_the_same_optimum():
     problem, start = cold_start(scenario_named("team-offset"), spans=6, nodes_per_span=2)
     ours, theirs = finish(minimize(problem, start)), slsqp(problem, start)
-    assert ours.settled
+    assert ours.converged
     assert ours.feasible
     assert theirs.success
     assert ours.cost == pytest.approx(theirs.fun, rel=0.01)

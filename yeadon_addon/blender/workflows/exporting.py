@@ -36,7 +36,7 @@ def export_steps(
     export = plan_motion_export(
         figure.subject, path, options, replace(motion, links=fit.segments), pose
     )
-    severity = Severity.NOTE if fit.misses.max() < _EXACT else Severity.WARNING
+    severity = Severity.NOTE if fit.distances.max() < _EXACT else Severity.WARNING
     findings = [Finding(severity, fit.summary(motion.first_frame))]
     if len(motion) > 1 and stands_still(motion):
         text = f"{figure.armature.name} does not move in frames {frames[0]} to {frames[1]}."

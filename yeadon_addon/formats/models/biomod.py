@@ -10,8 +10,8 @@ import numpy as np
 
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import EARTH_GRAVITY
-from ...mechanics.rotations import frame_along, sequence_angles
-from ...mechanics.transform import Transform
+from ...mechanics.rotations import sequence_angles
+from ...mechanics.transform import Transform, frame_along
 from ...simulation.conventions import Conventions, Turn
 from ...simulation.description import Description
 from ...simulation.links import Link

@@ -13,7 +13,8 @@ from ...body.colors import SOLE_COLOR, Color, linear_color
 from ...geometry.mesh import TriangleMesh
 from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
-from ...mechanics.rotations import frame_along, to_quaternion
+from ...mechanics.rotations import to_quaternion
+from ...mechanics.transform import frame_along
 from ...mechanics.tree import Joint
 from ...simulation.conventions import Axes, Conventions
 from ...simulation.description import Description

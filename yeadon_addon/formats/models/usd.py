@@ -11,7 +11,8 @@ from ...body.colors import linear_color
 from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.dynamics import EARTH_GRAVITY
-from ...mechanics.rotations import frame_along, to_quaternion
+from ...mechanics.rotations import to_quaternion
+from ...mechanics.transform import frame_along
 from ...simulation.conventions import Conventions
 from ...simulation.description import Description
 from ...simulation.joints import cone_angle

@@ -15,7 +15,6 @@ from ...mechanics.motion import MAX_FRAMES
 from ...mechanics.rotations import slerp
 from ...mechanics.transform import Transform
 from ...simulation.articulation import ROOT_POSITION, Articulation, articulate
-from ...simulation.continuity import turn_columns
 from ...simulation.options import CHOICES, ExportOptions
 from ..models.registry import FORMATS, Format, find_format
 from ..text import FilePath, quoted
@@ -44,14 +43,15 @@ def read_trajectory(
     format_name: str | None = None,
     pelvis: Transform | None = None,
 ) -> Trajectory:
-    """Resampled to `rate` frames per second. Without a format, the columns and the name tell it.
+    """The motion in an engine's table of `subject`, resampled to `rate` frames per second.
 
-    A fixed base has no columns, and is put at `pelvis`, or else standing at the origin.
+    Without a format, the columns and the name tell it. A fixed base has no columns, and is put at
+    `pelvis`, or else standing at the origin.
     """
     given = find_format(format_name, Path(path)) if format_name else None
     models = [(row, joints) for row, joints in _models(subject) if given in {None, row}]
     table = read_trajectory_table(path, {name for _, joints in models for name in joints.names})
-    chosen, articulation = max(models, key=lambda pair: _merit(path, table, *pair))
+    chosen, articulation = max(models, key=lambda pair: _match(path, table, *pair))
     if not any(name.startswith("pelvis_") for name in (*table.columns, *table.others)):
         pelvis = pelvis or Transform.of(translation=(0, 0, subject.body.root_height))
         articulation = replace(articulation, fixed_base=articulation.to_links(pelvis)[0])
@@ -72,10 +72,10 @@ def _models(subject: Subject) -> list[tuple[Format, Articulation]]:
     ]
 
 
-def _merit(
+def _match(
     path: FilePath, table: TrajectoryTable, row: Format, articulation: Articulation
 ) -> tuple[int, ...]:
-    """Formats with the same names may differ in their axes, so the file's own hints come next."""
+    """How well a format fits: by its names, then by the file's hints, since axes may differ."""
     return (
         sum(name in table.columns for name in articulation.names),
         table.is_opensim and row.name == STORAGE_FORMAT,
@@ -87,7 +87,7 @@ def _merit(
 def _coordinates(
     path: FilePath, table: TrajectoryTable, articulation: Articulation, chosen: Format
 ) -> Array:
-    """(rows, names). A joint without any columns stays at zero, as do those of finer segments."""
+    """The coordinates (rows, names). A joint without any columns stays at zero."""
     for link, names in enumerate(articulation.link_coordinates):
         missing = [name for name in names if name not in table.columns]
         if missing and (link == 0 or len(missing) < len(names)):
@@ -98,7 +98,7 @@ def _coordinates(
     coordinates = np.column_stack(
         [table.columns.get(name, zero + name.endswith("_qw")) for name in articulation.names]
     )
-    for joint, values in turn_columns(articulation, coordinates):
+    for joint, values in articulation.turn_columns(coordinates):
         if not joint.hinges:
             _check_quaternions(path, joint.name, table.times, values)
     _check_radians(path, table, articulation)
@@ -143,17 +143,17 @@ def _frame_times(path: FilePath, table: TrajectoryTable, rate: float) -> Array:
 def _resampled(
     articulation: Articulation, coordinates: Array, times: Array, wanted: Array
 ) -> Transform:
-    """Each joint turns the short way between two rows, so wrapped angles do no harm."""
+    """The links at the `wanted` times. Joints turn the short way, so angles may wrap."""
     places = np.interp(wanted, times, np.arange(len(times)))
     rows = np.floor(places).astype(int), np.ceil(places).astype(int)
     before, after = (articulation.link_frames(coordinates[chosen]) for chosen in rows)
-    tree, share = articulation.tree, (places - rows[0])[:, None]
+    tree, fraction = articulation.tree, (places - rows[0])[:, None]
     first, last = (kinematics.rotations_between(tree, end) for end in (before, after))
     root = Transform(
-        slerp(before.rotation[:, 0], after.rotation[:, 0], share[:, 0]),
-        (1 - share) * before.translation[:, 0] + share * after.translation[:, 0],
+        slerp(before.rotation[:, 0], after.rotation[:, 0], fraction[:, 0]),
+        (1 - fraction) * before.translation[:, 0] + fraction * after.translation[:, 0],
     )
-    return kinematics.link_frames(tree, slerp(first, last, share), root)
+    return kinematics.link_frames(tree, slerp(first, last, fraction), root)
 
 
 def _findings(table: TrajectoryTable, articulation: Articulation) -> Iterator[Finding]:

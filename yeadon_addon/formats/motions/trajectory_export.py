@@ -15,7 +15,6 @@ from ...mechanics.motion import Motion
 from ...mechanics.rotations import angle_between, from_quaternion
 from ...mechanics.transform import Transform
 from ...simulation.articulation import ROOT_POSITION, Articulation
-from ...simulation.continuity import continuous_coordinates, turn_columns
 from ...simulation.options import ExportOptions
 from ..models.export import Export, plan_export
 from ..numbers import rounded
@@ -37,7 +36,7 @@ def plan_motion_export(
     """As `plan_export`, with the `motion` of the body's segments, where it starts by default."""
     export = plan_export(subject, path, options, motion.links[0] if pose is None else pose)
     articulation = export.description.articulation
-    coordinates = continuous_coordinates(articulation, motion.links)
+    coordinates = articulation.continuous_coordinates(motion.links)
     main = PurePosixPath(next(iter(export.contents)))
     if export.format.name == STORAGE_FORMAT:
         file, text = f"{main.stem}.mot", _storage_text(articulation, motion.times, coordinates)
@@ -63,7 +62,7 @@ def _table_text(names: tuple[str, ...], times: Array, values: Array, separator: 
 
 
 def _storage_text(articulation: Articulation, times: Array, coordinates: Array) -> str:
-    """In degrees, as OpenSim's own tools write it."""
+    """The text of a .mot file, in degrees as OpenSim's own tools write it."""
     names = articulation.names
     values = np.where(np.isin(names, ROOT_POSITION), coordinates, np.degrees(coordinates))
     header = f"Coordinates\nversion=1\nnRows={len(times)}\nnColumns={len(names) + 1}\n"
@@ -99,7 +98,7 @@ def _range_warnings(export: Export, coordinates: Array) -> Iterator[str]:
 
 def _step_warnings(articulation: Articulation, coordinates: Array, first: int) -> Iterator[str]:
     jumps, swings = [], []
-    for joint, values in turn_columns(articulation, coordinates):
+    for joint, values in articulation.turn_columns(coordinates):
         turns = joint.rotation(values) if joint.hinges else from_quaternion(values)
         steps = angle_between(turns[:-1], turns[1:])
         excess = np.abs(np.diff(values, axis=0)).max(axis=-1) - steps

@@ -13,12 +13,12 @@ from ...mechanics.motion import Motion
 from ...mechanics.transform import Transform
 from .. import clip_checks
 from ..contacts import ContactOverride, Contacts, contacts_at_rest, detect_contacts, flights
-from ..filtering import derivatives
 from ..kinetics import Kinetics, center_of_mass, kinetics_at_rest, kinetics_of
 from ..thresholds import CUTOFF_PER_TEMPO, HIGHEST_CUTOFF, LEAST_BOBBING, LEAST_CUTOFFS
+from ..time_series import derivatives
 from .ground import Ground, ground_reaction
 from .joint_loads import JointLoads, joint_loads
-from .verdicts import Judge, Verdict
+from .verdicts import Verdict, VerdictRules
 
 DEFAULT_FRICTION = 0.8
 
@@ -27,7 +27,7 @@ DEFAULT_FRICTION = 0.8
 class AnalysisSettings:
     """`cutoff` is in Hz, with 0 for no filter. It and the `floor` height are chosen if None.
 
-    `strength` scales the table of `motion.strength`.
+    `strength` scales the subject's torque limits.
     """
 
     cutoff: float | None = None
@@ -95,7 +95,11 @@ class Analysis:
 
 
 def analyze(subject: Subject, motion: Motion, settings: AnalysisSettings | None = None) -> Analysis:
-    """Raise `YeadonError` if the motion is too short. A glued-on first pose is left out."""
+    """The forces and torques that a motion needs, in SI units, and the verdicts on it.
+
+    `motion` places the links of `subject` in the world, in meters; a glued-on first pose is left
+    out. Raises `YeadonError` if it is too short or has a pose that is not a number.
+    """
     settings = settings or AnalysisSettings()
     clip_checks.require_usable(motion)
     motion, findings = clip_checks.without_glued_pose(subject, motion)
@@ -110,13 +114,14 @@ def analyze(subject: Subject, motion: Motion, settings: AnalysisSettings | None 
     kinetics = kinetics_of(subject.tree.inertias, motion, cutoff)
     ground = ground_reaction(kinetics, contacts, gravity, stature)
     joints = joint_loads(subject, motion, kinetics, ground, gravity, settings.strength)
-    judge = Judge(motion, kinetics, contacts, ground, joints, stature, settings.friction, cutoff)
+    friction = settings.friction
+    rules = VerdictRules(motion, kinetics, contacts, ground, joints, stature, friction, cutoff)
     findings += clip_checks.floor_findings(contacts, settings.floor, stature)
     findings += clip_checks.frame_rate_findings(
         kinetics.com, contacts, motion.rate, -gravity[2], stature
     )
     return Analysis(
-        motion, settings, cutoff, kinetics, contacts, ground, joints, judge.verdicts(), (*findings,)
+        motion, settings, cutoff, kinetics, contacts, ground, joints, rules.verdicts(), (*findings,)
     )
 
 
@@ -131,7 +136,7 @@ def analyze_pose(subject: Subject, links: Transform, settings: AnalysisSettings)
 
 
 def default_cutoff(com: Array, contacts: Contacts, motion: Motion) -> float:
-    """Higher the harder the body lands, and the faster its center of mass `com` bobs."""
+    """The filter's cut-off in Hz: higher for longer flights, and the faster `com` bobs."""
     spans = [last + 1 - first for first, last in flights(contacts, motion)]
     longest = max(spans, default=0) / motion.rate
     least = max(cutoff for seconds, cutoff in LEAST_CUTOFFS.items() if longest >= seconds)

@@ -87,7 +87,7 @@ def _support_points(corners: Sequence[Array], touching: Mask, stature: float) ->
 
 
 def _footprint(corners: Array, give: float) -> Array:
-    """A raised corner slides down the sole to where that is within `give` of its lowest point."""
+    """A sole's corners (x, y), drawn in to where it is within `give` of its lowest point."""
     rises = corners[..., 2:] - corners[..., 2:].min(axis=1, keepdims=True)
     lowness = np.maximum(give - rises, 0)
     pivot = (lowness * corners[..., :2]).sum(axis=1, keepdims=True) / lowness.sum(1, keepdims=True)

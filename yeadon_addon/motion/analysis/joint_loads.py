@@ -31,20 +31,32 @@ class JointLoads:
     loads: Array
 
 
-@dataclass(frozen=True, eq=False)
-class _Layout:
-    """A subject's joints and hinges as arrays."""
+class _RatedJoints:
+    """The joints of a subject that have a strength, and their hinges, as arrays.
 
-    names: tuple[str, ...]
-    links: IntArray
-    parents: IntArray
-    beyond: Array  # (joints, links), 1 where the joint carries the link
-    first_hinges: IntArray
-    hinges: tuple[str, ...]
-    hinge_joints: IntArray
-    carriers: IntArray  # the link in which each hinge's axis is fixed
-    axes: Array
-    limits: Array  # (2, hinges)
+    A ball joint's axes are its segment's own, which no gimbal lock can bring together.
+    Of two hinges the first stays with the parent, as the elbow's does while the forearm rolls.
+    """
+
+    def __init__(self, subject: Subject) -> None:
+        tree, names = subject.tree, subject.segments
+        rated = [s for s in FINEST_SEGMENTS if s.name in names[1:] and s.kind not in _UNRATED]
+        hinges = [hinge for segment in rated for hinge in segment.joint.hinges]
+        counts = np.array([len(segment.joint.hinges) for segment in rated])
+        self.names = tuple(segment.joint.name for segment in rated)
+        self.links = np.array([names.index(segment.name) for segment in rated])
+        self.parents = np.array(tree.parents)[self.links]
+        self.beyond = tree.ancestry.T[self.links]  # 1 where the joint carries the link
+        self.first_hinges = np.cumsum(counts) - counts
+        self.hinges = tuple(hinge.name for hinge in hinges)
+        self.hinge_joints = np.repeat(np.arange(len(rated)), counts)
+        self.carriers = np.repeat(self.links, counts)  # the link in which each axis is fixed
+        self.carriers[self.first_hinges[counts == 2]] = self.parents[counts == 2]
+        self.axes = np.array([hinge.axis for hinge in hinges])
+        self.limits = np.array([subject.torque_limits(hinge.name) for hinge in hinges]).T
+
+
+_rated_joints = lru_cache(maxsize=4)(_RatedJoints)
 
 
 def joint_loads(
@@ -55,26 +67,26 @@ def joint_loads(
     gravity: Array,
     strength: float,
 ) -> JointLoads:
-    """What the floor cannot supply is left to act on the pelvis, so that it strains no limb."""
-    layout = _layout(subject)
-    forces, moments = _link_needs(subject, kinetics, ground, gravity)
-    arms = motion.links.translation[:, layout.links] - kinetics.com[:, None]
-    at_joints = layout.beyond @ moments - cross(arms, layout.beyond @ forces)
-    axes = multiply(motion.links.rotation[:, layout.carriers], layout.axes)
-    torques = dot(at_joints[:, layout.hinge_joints], axes)
-    ratios = np.maximum(*(torques / (strength * limit) for limit in layout.limits))
-    spins = kinetics.link_spins[:, layout.links] - kinetics.link_spins[:, layout.parents]
+    """The joints' loads. What the floor cannot supply acts on the pelvis, and strains no limb."""
+    rated = _rated_joints(subject)
+    forces, moments = _link_wrenches(subject, kinetics, ground, gravity)
+    arms = motion.links.translation[:, rated.links] - kinetics.com[:, None]
+    at_joints = rated.beyond @ moments - cross(arms, rated.beyond @ forces)
+    axes = multiply(motion.links.rotation[:, rated.carriers], rated.axes)
+    torques = dot(at_joints[:, rated.hinge_joints], axes)
+    ratios = np.maximum(*(torques / (strength * limit) for limit in rated.limits))
+    spins = kinetics.link_spins[:, rated.links] - kinetics.link_spins[:, rated.parents]
     return JointLoads(
-        names=layout.names,
-        links=layout.links,
-        hinges=layout.hinges,
+        names=rated.names,
+        links=rated.links,
+        hinges=rated.hinges,
         torques=torques,
         powers=dot(at_joints, spins),
-        loads=np.maximum.reduceat(ratios, layout.first_hinges, axis=1),
+        loads=np.maximum.reduceat(ratios, rated.first_hinges, axis=1),
     )
 
 
-def _link_needs(
+def _link_wrenches(
     subject: Subject, kinetics: Kinetics, ground: Ground, gravity: Array
 ) -> tuple[Array, Array]:
     """What each link needs from its joints: a force, and a moment about the center of mass."""
@@ -90,33 +102,4 @@ def _link_needs(
     return (
         kinetics.link_forces - weights - owners @ pushes,
         kinetics.link_moments - cross(kinetics.link_coms - center, weights) - owners @ turns,
-    )
-
-
-@lru_cache(maxsize=4)
-def _layout(subject: Subject) -> _Layout:
-    """A ball joint's axes are its segment's own, which no gimbal lock can bring together.
-
-    Of two hinges the first stays with the parent, as the elbow's does while the forearm rolls.
-    """
-    tree, names = subject.tree, subject.segments
-    rated = [s for s in FINEST_SEGMENTS if s.name in names[1:] and s.kind not in _UNRATED]
-    links = np.array([names.index(segment.name) for segment in rated])
-    parents = np.array(tree.parents)[links]
-    hinges = [hinge for segment in rated for hinge in segment.joint.hinges]
-    counts = np.array([len(segment.joint.hinges) for segment in rated])
-    first_hinges = np.cumsum(counts) - counts
-    carriers = np.repeat(links, counts)
-    carriers[first_hinges[counts == 2]] = parents[counts == 2]
-    return _Layout(
-        names=tuple(segment.joint.name for segment in rated),
-        links=links,
-        parents=parents,
-        beyond=tree.ancestry.T[links],
-        first_hinges=first_hinges,
-        hinges=tuple(hinge.name for hinge in hinges),
-        hinge_joints=np.repeat(np.arange(len(rated)), counts),
-        carriers=carriers,
-        axes=np.array([hinge.axis for hinge in hinges]),
-        limits=np.array([subject.torque_limits(hinge.name) for hinge in hinges]).T,
     )

@@ -11,7 +11,7 @@ from ...mechanics.motion import Motion
 from .. import thresholds
 from ..contacts import Contacts
 from ..kinetics import Kinetics
-from ..stretches import stretches
+from ..time_series import stretches
 from .ground import Ground
 from .joint_loads import JointLoads
 
@@ -54,8 +54,8 @@ class Verdict:
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
-    """All that the verdicts rest on."""
+class VerdictRules:
+    """One rule for each `Problem`, with the results that the rules read."""
 
     motion: Motion
     kinetics: Kinetics
@@ -114,7 +114,7 @@ class Judge:
         size = np.linalg.norm(force, axis=0)
         faults = _air_faults(force)
         for run, _ in self._exceeding(size - thresholds.AIR_FORCE, free):
-            longest = _telling_piece(force[:, run])
+            longest = _dominant_fault(force[:, run])
             worst = run.start + longest.start + int(size[run][longest].argmax())
             title, hint = _AIR_WORDS[faults[worst]]
             detail = (
@@ -167,12 +167,12 @@ class Judge:
 
 
 _CHECKS = {
-    Problem.OFF_BALANCE: Judge._off_balance,
-    Problem.SLIPS: Judge._slips,
-    Problem.FLOOR_PULLS: Judge._floor_pulls,
-    Problem.HANGS_IN_AIR: Judge._hangs_in_air,
-    Problem.SPIN_CHANGES: Judge._spin_changes,
-    Problem.TOO_STRONG: Judge._too_strong,
+    Problem.OFF_BALANCE: VerdictRules._off_balance,
+    Problem.SLIPS: VerdictRules._slips,
+    Problem.FLOOR_PULLS: VerdictRules._floor_pulls,
+    Problem.HANGS_IN_AIR: VerdictRules._hangs_in_air,
+    Problem.SPIN_CHANGES: VerdictRules._spin_changes,
+    Problem.TOO_STRONG: VerdictRules._too_strong,
 }
 
 
@@ -186,7 +186,7 @@ def joint_words(name: str) -> str:
 
 
 def _direction(pelvis: Array, outward: Array) -> str:
-    """By the pelvis's left, which stays level however far the body bends forward."""
+    """The word for `outward`, by the pelvis's left, which stays level as the body bends."""
     left = pelvis[:2, 0]
     leftward, forward = left @ outward, left[1] * outward[0] - left[0] * outward[1]
     if abs(forward) >= abs(leftward):
@@ -199,7 +199,7 @@ def _air_faults(force: Array) -> IntArray:
     return np.argmax([force[2], -force[2], np.linalg.norm(force[:2], axis=0)], axis=0)
 
 
-def _telling_piece(force: Array) -> slice:
+def _dominant_fault(force: Array) -> slice:
     """The longest stretch of the fault that the mean of `force` (3, frames) shows.
 
     A hang between sharp corners needs no force on average, so there any fault counts.

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...body.pose import ORIENTATION
 from ...mechanics.arrays import Array
-from ...mechanics.rotations import frame_along
 from ...mechanics.spatial import Z
+from ...mechanics.transform import frame_along
 
 _UP = np.array([0.0, 0.0, 1.0])
 _LEAST_SOMERSAULT = tau / 4

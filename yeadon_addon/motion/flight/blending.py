@@ -17,7 +17,7 @@ from ..kinetics import center_of_mass, kinetics_of
 from ..thresholds import EXTRA_LEAN, FASTEST_CROUCH, FREE_HEIGHT, HELD_HEIGHT, WIDEST_LEAN
 from .simulation import Launch
 
-_ROUNDS = 5
+_ITERATIONS = 5
 _SLIDING_PARTS = np.array([False, False, True, True, True, False])  # of a turn, then a shift
 
 
@@ -32,33 +32,33 @@ def blend(
     move = arrival[0] @ ground.links[0, 0].inverse()
     stance = _Stance(subject, ground.links, move, frames)
     com = center_of_mass(inertias, ground)
-    shares = np.minimum(np.arange(len(ground)) / frames, 1.0)[:, None]
-    turns, shifts = np.hsplit(_fading(shares) * _gap(move, com[0]), 2)
-    spin, velocity = _rate_gap(subject, ground, launch)
-    surge = _surge(shares, rate)
-    shifts = shifts + surge * velocity
+    phases = np.minimum(np.arange(len(ground)) / frames, 1.0)[:, None]
+    turns, shifts = np.hsplit(_offset_blend(phases) * _offset(move, com[0]), 2)
+    spin, velocity = _velocity_error(subject, ground, launch)
+    bump = _velocity_blend(phases, rate)
+    shifts = shifts + bump * velocity
     path = com + shifts
     # A spin that the animation does not lead up to is gained quickly, not by leaning far back.
-    haste = np.clip(surge.max() * np.linalg.norm(spin) / WIDEST_LEAN, 1, max(frames / 2, 1))
-    surge = _surge(np.minimum(haste * shares, 1), rate)
+    speedup = np.clip(bump.max() * np.linalg.norm(spin) / WIDEST_LEAN, 1, max(frames / 2, 1))
+    bump = _velocity_blend(np.minimum(speedup * phases, 1), rate)
     # Limbs that stay behind hold the body back, so the trunk must move a little more.
-    more = np.zeros(3)
-    for _ in range(_ROUNDS):
-        turned = turn_about(com, from_rotation_vector(turns + surge * (spin + more)))
+    extra = np.zeros(3)
+    for _ in range(_ITERATIONS):
+        turned = turn_about(com, from_rotation_vector(turns + bump * (spin + extra)))
         moves = Transform(turned.rotation, turned.translation + shifts)
         posed = Motion(stance.keep(moves[:, None] @ ground.links), rate)
-        shifts = shifts + (path - center_of_mass(inertias, posed)) * (shares < 1)
-        more = more + _rate_gap(subject, posed, launch)[0]
-        more /= max(1, surge.max() * np.linalg.norm(more) / EXTRA_LEAN)
+        shifts = shifts + (path - center_of_mass(inertias, posed)) * (phases < 1)
+        extra = extra + _velocity_error(subject, posed, launch)[0]
+        extra /= max(1, bump.max() * np.linalg.norm(extra) / EXTRA_LEAN)
     return posed.links
 
 
-def gentle_frames(subject: Subject, ground: Motion, launch: Launch, fall: float, least: int) -> int:
-    """As many of `ground`'s as it takes to crouch for `launch` without outrunning the `fall`."""
-    sinking, most = -_rate_gap(subject, ground, launch)[1][2], len(ground) - 1
+def blend_length(subject: Subject, ground: Motion, launch: Launch, fall: float, least: int) -> int:
+    """The frames needed to crouch for `launch` without outrunning gravity, `fall` in m/s²."""
+    sinking, most = -_velocity_error(subject, ground, launch)[1][2], len(ground) - 1
     for frames in range(least, most):
-        surge = _surge(np.linspace(0, 1, frames + 1)[:, None], ground.rate)
-        peak = sinking * np.diff(surge, 2, axis=0).max() * ground.rate**2
+        bump = _velocity_blend(np.linspace(0, 1, frames + 1)[:, None], ground.rate)
+        peak = sinking * np.diff(bump, 2, axis=0).max() * ground.rate**2
         if fall <= 0 or peak < FASTEST_CROUCH * fall:
             return frames
     return most
@@ -71,16 +71,16 @@ class _Stance:
         self.limbs = limbs_of(subject)
         heights = np.array([limb.contact.corners(links)[..., 2].min(axis=1) for limb in self.limbs])
         lifts = (heights - heights.min(axis=0)) / subject.stature
-        shares = np.clip((lifts - HELD_HEIGHT) / (FREE_HEIGHT - HELD_HEIGHT), 0, 1)
+        raised = np.clip((lifts - HELD_HEIGHT) / (FREE_HEIGHT - HELD_HEIGHT), 0, 1)
         # 0 where a limb is held to the floor, and 1 where it rides with the body.
-        self.freedoms = shares**2 * (3 - 2 * shares)
-        self.spots = [_spot(limb, links, move, frames, subject.stature) for limb in self.limbs]
+        self.releases = raised**2 * (3 - 2 * raised)
+        self.holds = [_hold(limb, links, move, frames, subject.stature) for limb in self.limbs]
 
     def keep(self, body: Transform) -> Transform:
         """`body` (frames, links), with its limbs bent to their places."""
         goals = [
-            _between(spot, body[:, limb.holder], freedom)
-            for limb, spot, freedom in zip(self.limbs, self.spots, self.freedoms, strict=True)
+            _interpolated(hold, body[:, limb.holder], release)
+            for limb, hold, release in zip(self.limbs, self.holds, self.releases, strict=True)
         ]
         body = self._within_reach(body, goals)
         for limb, goal in zip(self.limbs, goals, strict=True):
@@ -88,17 +88,17 @@ class _Stance:
         return body
 
     def _within_reach(self, body: Transform, goals: list[Transform]) -> Transform:
-        """Drawn toward each planted foot that its leg would be too short for."""
-        tethers = [limb.tether(body, goal) for limb, goal in zip(self.limbs, goals, strict=True)]
+        """`body`, drawn toward each planted foot that its leg would be too short for."""
+        reaches = [limb.reach(body, goal) for limb, goal in zip(self.limbs, goals, strict=True)]
         shift = np.zeros((len(body.translation), 3))
-        for _ in range(_ROUNDS):
-            for (span, reach), freedom in zip(tethers, self.freedoms, strict=True):
+        for _ in range(_ITERATIONS):
+            for (span, reach), release in zip(reaches, self.releases, strict=True):
                 excess = np.maximum(1 - reach / np.linalg.norm(span - shift, axis=-1), 0)
-                shift += ((1 - freedom) * excess)[:, None] * (span - shift)
+                shift += ((1 - release) * excess)[:, None] * (span - shift)
         return Transform(body.rotation, body.translation + shift[:, None])
 
 
-def _rate_gap(subject: Subject, ground: Motion, launch: Launch) -> tuple[Array, Array]:
+def _velocity_error(subject: Subject, ground: Motion, launch: Launch) -> tuple[Array, Array]:
     """The spin and the velocity that `ground` lacks on its first step."""
     parts = ground.links.rotation, ground.links.translation
     halved = Transform(*(np.linspace(part[0], part[1], 3) for part in parts))
@@ -107,35 +107,35 @@ def _rate_gap(subject: Subject, ground: Motion, launch: Launch) -> tuple[Array, 
     return spin, launch.velocity - step.velocity[1]
 
 
-def _gap(move: Transform, point: Array) -> Array:
+def _offset(move: Transform, point: Array) -> Array:
     """`move` as a turn about `point`, and then a shift (6)."""
     return np.concatenate([to_rotation_vector(move.rotation), move.apply(point) - point])
 
 
-def _fading(shares: Array) -> Array:
-    """From 1 to 0, level at both ends."""
-    return np.power(1 - shares, 3) * (1 + 3 * shares)
+def _offset_blend(phases: Array) -> Array:
+    """Blend curve from 1 to 0, with zero slope at both ends."""
+    return np.power(1 - phases, 3) * (1 + 3 * phases)
 
 
-def _surge(shares: Array, rate: float) -> Array:
-    """From 0 back to 0, with a first step at a rate of one."""
-    surge = shares * (1 - shares) ** 3
-    return surge / (rate * surge[1, 0] or 1.0)
+def _velocity_blend(phases: Array, rate: float) -> Array:
+    """Blend curve that starts and ends at 0, with a slope of 1 a second over its first frame."""
+    bump = phases * (1 - phases) ** 3
+    return bump / (rate * bump[1, 0] or 1.0)
 
 
-def _spot(limb: Limb, links: Transform, move: Transform, frames: int, stature: float) -> Transform:
-    """A foot that lands off its mark comes to lie as animated, but stays there until it lifts."""
+def _hold(limb: Limb, links: Transform, move: Transform, frames: int, stature: float) -> Transform:
+    """Where a foot belongs: off its mark, it turns as animated but stays there until it lifts."""
     corners = limb.contact.corners(links)
     pivot = corners[:, corners[0, :, 2].argmin()]
     waited = np.arange(len(pivot)) / frames
     gone = np.maximum.accumulate(np.linalg.norm(pivot - pivot[0], axis=-1)) / stature
     lifted = (gone - HELD_HEIGHT) / (FREE_HEIGHT - HELD_HEIGHT)
-    shares = np.where(_SLIDING_PARTS, lifted[:, None], waited[:, None])
-    turns, shifts = np.hsplit(_gap(move, pivot[0]) * _fading(np.clip(shares, 0, 1)), 2)
-    spot = turn_about(pivot, from_rotation_vector(turns)) @ links[:, limb.holder]
-    return Transform(spot.rotation, spot.translation + shifts)
+    phases = np.where(_SLIDING_PARTS, lifted[:, None], waited[:, None])
+    turns, shifts = np.hsplit(_offset(move, pivot[0]) * _offset_blend(np.clip(phases, 0, 1)), 2)
+    hold = turn_about(pivot, from_rotation_vector(turns)) @ links[:, limb.holder]
+    return Transform(hold.rotation, hold.translation + shifts)
 
 
-def _between(start: Transform, end: Transform, shares: Array) -> Transform:
-    shift = shares[:, None] * (end.translation - start.translation)
-    return Transform(slerp(start.rotation, end.rotation, shares), start.translation + shift)
+def _interpolated(start: Transform, end: Transform, phases: Array) -> Transform:
+    shift = phases[:, None] * (end.translation - start.translation)
+    return Transform(slerp(start.rotation, end.rotation, phases), start.translation + shift)

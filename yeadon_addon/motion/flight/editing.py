@@ -12,7 +12,7 @@ def copied(motion: Motion) -> Motion:
 
 
 def overwrite(motion: Motion, first: int, links: Transform) -> None:
-    """In place, from the frame `first` on."""
+    """Puts `links` into `motion` in place, from the frame `first` on."""
     start = first - motion.first_frame
     part = slice(start, start + len(links.translation))
     motion.links.rotation[part], motion.links.translation[part] = links.rotation, links.translation

@@ -18,9 +18,9 @@ from ...mechanics.motion import Motion, check_rate
 from ...mechanics.transform import Transform
 from ...mechanics.tree import Tree
 from ...optimize.least_squares import forward_differences, least_squares
-from ..easing import eased
+from ..time_series import eased
 from .integration import STEP_RATE
-from .shape import shape_of
+from .mass_distribution import mass_distribution
 from .simulation import Flight, Launch, simulate
 
 DEFAULT_BODY = "male"
@@ -56,7 +56,7 @@ class Example:
     twists: float | None = None
 
     def joint_angles(self, tree: Tree, times: Array, delay: float = 0.0) -> Array:
-        """(times, hinges). An angle is zero until it has a key."""
+        """The angles (times, hinges) in radians. An angle is zero until it has a key."""
         angles = np.zeros((len(times), len(tree.hinges)))
         for column, hinge in enumerate(tree.hinges):
             own = [key for key in self.keys if hinge.name in key.angles]
@@ -69,7 +69,7 @@ class Example:
 
 
 def fly_example(example: Example, body: Body, rate: float, gravity: ArrayLike = GRAVITY) -> Flight:
-    """From the floor at the origin, back to the floor, at `rate` frames a second."""
+    """The flight from the floor at the origin back to the floor, at `rate` frames a second."""
     check_rate(rate, *RATE_RANGE)
     subject = subject_of(body)
     momentum, delay = fit_example(example, subject)
@@ -90,7 +90,7 @@ def fit_example(example: Example, subject: Subject) -> tuple[float, float]:
     wanted = np.array([example.somersaults, *([] if example.twists is None else [example.twists])])
     count, duration = len(wanted), example.duration
     start = keyed_motion(example, subject, 0.0, _FITTING_RATE, duration)
-    moment = 1 / np.mean(1 / shape_of(subject.tree.inertias, start).inertia[:, 0, 0])
+    moment = 1 / np.mean(1 / mass_distribution(subject.tree.inertias, start).inertia[:, 0, 0])
     usual = moment * tau * example.somersaults / duration
 
     def launch(x: Array) -> tuple[float, float]:

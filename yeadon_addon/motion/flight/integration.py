@@ -11,7 +11,7 @@ import numpy as np
 from ...errors import YeadonError
 from ...mechanics.arrays import Array, cross_matrix, multiply, transposed
 from ...mechanics.rotations import from_quaternion, to_quaternion
-from .shape import Shape
+from .mass_distribution import MassDistribution
 
 STEP_RATE = 240.0  # steps a second, at least
 MAX_STEPS = 100_000
@@ -35,18 +35,18 @@ _INTO_BODY = np.einsum("i,iam,mjk->aijk", (1, -1, -1, -1), _PRODUCT[:, 1:], _PRO
 
 
 class Integrator:
-    """For one `shape`, with at least `step_rate` steps a second."""
+    """Runge-Kutta steps through one mass distribution, at least `step_rate` of them a second."""
 
-    def __init__(self, shape: Shape, step_rate: float = STEP_RATE) -> None:
-        self.substeps = ceil(step_rate / shape.rate - 1e-9)
-        count = self.substeps * (len(shape) - 1)
+    def __init__(self, masses: MassDistribution, step_rate: float = STEP_RATE) -> None:
+        self.substeps = ceil(step_rate / masses.rate - 1e-9)
+        count = self.substeps * (len(masses) - 1)
         if count > MAX_STEPS:
             raise YeadonError(
-                f"A flight of {shape.duration:.3g} s with this spin needs over {MAX_STEPS:,} "
+                f"A flight of {masses.duration:.3g} s with this spin needs over {MAX_STEPS:,} "
                 "steps. Shorten it, or slow the spin."
             )
-        inertia, own = shape.between_frames(2 * self.substeps)
-        half_step = 0.5 / (shape.rate * self.substeps)
+        inertia, own = masses.between_frames(2 * self.substeps)
+        half_step = 0.5 / (masses.rate * self.substeps)
         gains = np.linalg.inv(inertia) @ (half_step * _TURNING)
         stages = 2 * np.arange(self.substeps)[:, None] + np.arange(3)
         # With a last row for the joints' own momentum, which meets the 1 that ends the momentum.
@@ -80,21 +80,21 @@ class Integrator:
         return np.concatenate(path, axis=1)
 
 
-def integrate(shape: Shape, start: Array, momentum: Array) -> tuple[Array, int]:
+def integrate(masses: MassDistribution, start: Array, momentum: Array) -> tuple[Array, int]:
     """The root's axes at every step, and the number of steps to a frame."""
     integrator = Integrator(
-        shape, max(STEP_RATE, _usual_spin(shape, start, momentum) / _WIDEST_STEP)
+        masses, max(STEP_RATE, _usual_spin(masses, start, momentum) / _WIDEST_STEP)
     )
     rotations = from_quaternion(integrator.quaternions(start, momentum[None])[0])
     chords = np.linalg.norm(np.diff(rotations, axis=0), axis=(1, 2))
     excess = chords.max() / np.sqrt(2) / _WIDEST_STEP
     if excess > 1:
-        integrator = Integrator(shape, excess * integrator.substeps * shape.rate)
+        integrator = Integrator(masses, excess * integrator.substeps * masses.rate)
         rotations = from_quaternion(integrator.quaternions(start, momentum[None])[0])
     return rotations, integrator.substeps
 
 
-def _usual_spin(shape: Shape, start: Array, momentum: Array) -> float:
-    """If the momentum kept its place in the body. A twist may yet make the true spin faster."""
-    spins = multiply(np.linalg.inv(shape.inertia), momentum @ start)
+def _usual_spin(masses: MassDistribution, start: Array, momentum: Array) -> float:
+    """The greatest spin if the momentum were fixed in the body. A twist may make it faster."""
+    spins = multiply(np.linalg.inv(masses.inertia), momentum @ start)
     return float(np.linalg.norm(spins, axis=-1).max())

@@ -20,19 +20,19 @@ from ..kinetics import center_of_mass
 from ..thresholds import BLEND_SECONDS, EXACT_LANDING, LANDING_LEVEL, LONGEST_BLEND
 from . import checks
 from .aiming import aim
-from .blending import blend, gentle_frames
+from .blending import blend, blend_length
 from .editing import copied, overwrite
 from .simulation import Flight, Launch, require_flyable, simulate
 
 
 @dataclass(frozen=True, eq=False)
 class RepairedFlight(Flight):
-    """`miss` is the angle left to the animated landing orientation, which the ground blends out.
+    """A flight with the `landing_error` that is left, in radians, which the ground blends out.
 
     `shift` and `turn` are the most that the center of mass and the pelvis have changed.
     """
 
-    miss: float
+    landing_error: float
     shift: float
     turn: float
 
@@ -40,7 +40,7 @@ class RepairedFlight(Flight):
         return [
             *super().figures(),
             ("Changed by", f"{100 * self.shift:.1f} cm, {degrees(self.turn):.1f}°"),
-            ("Landing off by", f"{degrees(self.miss):.1f}°"),
+            ("Landing off by", f"{degrees(self.landing_error):.1f}°"),
         ]
 
 
@@ -59,7 +59,11 @@ def repair_flights(
     gravity: ArrayLike = GRAVITY,
     blend_seconds: float = BLEND_SECONDS,
 ) -> Repair:
-    """`ranges` are of airborne frames; the frames just outside are the take-off and the landing."""
+    """The `motion` of `subject` with true flights, under `gravity` in m/s², and those flights.
+
+    `ranges` are each flight's first and last airborne frame; the frames just outside are its
+    take-off and landing. Each flight is blended into the ground over at least `blend_seconds`.
+    """
     return finish(repair_steps(subject, motion, ranges, np.asarray(gravity), blend_seconds))
 
 
@@ -70,7 +74,7 @@ def repair_steps(
     gravity: Array,
     blend_seconds: float,
 ) -> Steps[Repair]:
-    """As `repair_flights`, yielding the share done before each flight."""
+    """As `repair_flights`, yielding the fraction done before each flight."""
     if not (isfinite(blend_seconds) and blend_seconds > 0):
         raise YeadonError(f"The blend is {blend_seconds:g}; expected more than 0 seconds.")
     spans = [_span(motion, *frames) for frames in sorted(ranges)]
@@ -94,13 +98,13 @@ def repair_steps(
 
 
 def _span(motion: Motion, first: int, last: int) -> tuple[int, int]:
-    """A clip may begin or end in the air."""
+    """The frames of take-off and landing, within a clip that may begin or end in the air."""
     require_flyable(motion.between(first, last))
     return max(first - 1, motion.first_frame), min(last + 1, motion.last_frame)
 
 
 def _repaired(subject: Subject, animated: Motion, gravity: Array) -> RepairedFlight:
-    """If the landing orientation is missed, the body leans about its feet, which hit their mark."""
+    """The true flight. If it lands askew, the body leans about its feet, which hit their mark."""
     path, duration = center_of_mass(subject.tree.inertias, animated), animated.times[-1]
     turning = simulate(subject, animated, Launch(np.zeros(3), aim(subject, animated)))
     changes = turning.motion.links.rotation[:, 0] @ transposed(animated.links.rotation[:, 0])
@@ -116,7 +120,7 @@ def _repaired(subject: Subject, animated: Motion, gravity: Array) -> RepairedFli
     )
     return RepairedFlight(
         **vars(replace(flight, findings=findings)),
-        miss=float(turns[-1]),
+        landing_error=float(turns[-1]),
         shift=float(np.linalg.norm(flight.com - path, axis=-1).max()),
         turn=float(turns.max()),
     )
@@ -128,7 +132,7 @@ def _blend_take_off(
     take_off, launch = flight.motion.first_frame, flight.launch
     ground = Motion(motion.between(take_off - most, take_off).links[::-1], motion.rate)
     backward = Launch(gravity * 0.5 / motion.rate - launch.velocity, -launch.momentum)
-    frames = gentle_frames(subject, ground, backward, -gravity[2], least)
+    frames = blend_length(subject, ground, backward, -gravity[2], least)
     blended = blend(
         subject, ground.between(1, frames + 1), flight.motion.links[0], backward, frames
     )
@@ -138,11 +142,11 @@ def _blend_take_off(
 def _blend_landing(
     subject: Subject, motion: Motion, flight: RepairedFlight, gravity: Array, least: int, most: int
 ) -> None:
-    """Feet that land off their mark stay there for as long as they stand."""
+    """Blends in place. Feet that land off their mark stay there for as long as they stand."""
     landing, launch = flight.motion.last_frame, flight.launch
     velocity = launch.velocity + gravity * (flight.duration + 0.5 / motion.rate)
     ground, onward = motion.between(landing, landing + most), Launch(velocity, launch.momentum)
-    frames = gentle_frames(subject, ground, onward, -gravity[2], least)
-    last = landing + frames if flight.miss < EXACT_LANDING else motion.last_frame
+    frames = blend_length(subject, ground, onward, -gravity[2], least)
+    last = landing + frames if flight.landing_error < EXACT_LANDING else motion.last_frame
     blended = blend(subject, motion.between(landing, last), flight.motion.links[-1], onward, frames)
     overwrite(motion, landing, blended)

@@ -18,7 +18,7 @@ from ..kinetics import center_of_mass, kinetics_of
 from ..thresholds import LAUNCH_SECONDS
 from .angles import body_angles, facing, somersault_axes
 from .integration import integrate
-from .shape import shape_of
+from .mass_distribution import mass_distribution
 
 FEWEST_FRAMES = 3
 MAX_SECONDS = 60.0
@@ -60,21 +60,21 @@ class Flight:
 
     @property
     def rise(self) -> float:
-        """Of the center of mass, above its height at take-off."""
+        """The center of mass's greatest height above its take-off."""
         return float(self.com[:, 2].max() - self.com[0, 2])
 
     @property
     def somersaults(self) -> float:
-        """Forward ones count as positive."""
+        """The number of somersaults; forward ones are positive."""
         return float(self.angles[-1, 0] - self.angles[0, 0]) / tau
 
     @property
     def twists(self) -> float:
-        """Those to the left count as positive."""
+        """The number of twists; those to the left are positive."""
         return float(self.angles[-1, 2] - self.angles[0, 2]) / tau
 
     def figures(self) -> list[tuple[str, str]]:
-        """What to tell of it, as labels and values."""
+        """A summary, as labels and values."""
         return [
             ("Frames", f"{self.motion.first_frame} to {self.motion.last_frame}"),
             ("Duration", f"{self.duration:.2f} s"),
@@ -99,7 +99,7 @@ class Flight:
         return replace(self, motion=replace(self.motion, links=links), launch=launch, com=com)
 
     def on_frames(self, every: int, first_frame: int) -> "Flight":
-        """If it was computed from `every` samples to a frame."""
+        """The flight at every `every`th sample, numbered from `first_frame`."""
         motion = Motion(self.motion.links[::every], self.motion.rate / every, first_frame)
         arrays = {name: getattr(self, name)[::every] for name in ("com", "angles", "moments")}
         return replace(self, motion=motion, **arrays)
@@ -108,31 +108,35 @@ class Flight:
 def simulate(
     subject: Subject, motion: Motion, launch: Launch, gravity: ArrayLike = GRAVITY
 ) -> Flight:
-    """The body takes off as it is on the first frame of `motion`; later ones give only joints."""
+    """The flight, free of drag, that follows from a take-off and the joints' motion.
+
+    The `subject` takes off as on the first frame of `motion`, whose later frames give only the
+    joints. `launch` is in m/s and kg·m²/s and `gravity` in m/s², all in the world's axes.
+    """
     require_flyable(motion)
     inertias = subject.tree.inertias
-    shape = shape_of(inertias, motion)
+    masses = mass_distribution(inertias, motion)
     start = center_of_mass(inertias, motion.between(motion.first_frame, motion.first_frame))
     com = start + _parabola(motion.times, launch.velocity, gravity)
-    roots, substeps = integrate(shape, orthonormal(motion.links.rotation[0, 0]), launch.momentum)
+    roots, substeps = integrate(masses, orthonormal(motion.links.rotation[0, 0]), launch.momentum)
     return Flight(
-        replace(motion, links=shape.placed(roots[::substeps], com)),
+        replace(motion, links=Transform(roots[::substeps], com)[:, None] @ masses.links),
         launch,
         com,
         body_angles(roots, somersault_axes(roots, launch.momentum))[::substeps],
-        np.diagonal(shape.inertia, axis1=1, axis2=2),
+        np.diagonal(masses.inertia, axis1=1, axis2=2),
     )
 
 
 def momentum_of_rates(subject: Subject, motion: Motion, somersault: float, twist: float) -> Array:
-    """That of the first pose, held stiff and turning at these rates, in radians a second."""
+    """The angular momentum of the first pose, held stiff and turning at these rates in rad/s."""
     pelvis = motion.links.rotation[0, 0]
     spin = somersault * facing(pelvis)[:, 0] + twist * pelvis[:, 2]
     return composite(subject.tree, motion.links[0]).inertia @ spin
 
 
 def animated_launch(subject: Subject, motion: Motion, gravity: ArrayLike = GRAVITY) -> Launch:
-    """The mean over the first tenth of a second, since a single captured frame is too noisy."""
+    """The launch that the animation shows, as the mean over its first `LAUNCH_SECONDS`."""
     require_flyable(motion)
     count = min(len(motion), max(FEWEST_FRAMES, round(LAUNCH_SECONDS * motion.rate) + 1))
     start = motion.between(motion.first_frame, motion.first_frame + count - 1)

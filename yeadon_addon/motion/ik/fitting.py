@@ -40,23 +40,26 @@ _BLOCK = 256  # frames at a time, which keeps the Jacobians small
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`segments` (frames, segments) obey the body's joints. `misses` (frames, joints) are in m."""
+    """Fitted `segments` (frames, segments), and their joints' `distances` in m from the targets."""
 
     segments: Transform
     joints: tuple[str, ...]
-    misses: Array
+    distances: Array
 
     def summary(self, first_frame: int) -> str:
-        frame, joint = np.unravel_index(self.misses.argmax(), self.misses.shape)
+        frame, joint = np.unravel_index(self.distances.argmax(), self.distances.shape)
+        rms, most = 1000 * np.sqrt(np.mean(self.distances**2)), 1000 * self.distances.max()
         return (
-            f"The fitted joints are {1000 * np.sqrt(np.mean(self.misses**2)):.1f} mm RMS from the "
-            f"animated ones, and at most {1000 * self.misses.max():.1f} mm ({self.joints[joint]}, "
-            f"frame {first_frame + frame})."
+            f"The fitted joints are {rms:.1f} mm RMS from the animated ones, and at most "
+            f"{most:.1f} mm ({self.joints[joint]}, frame {first_frame + frame})."
         )
 
 
 def fit_segments(body: Body, targets: Transform) -> Fit:
-    """`targets` (frames, segments) are in the world. Only limbs' origins count, as their joints."""
+    """The poses that the joints of `body` can make nearest to `targets` (frames, segments).
+
+    These are in the world, in meters. Every segment's turn counts, but only the limbs' origins.
+    """
     weights = np.array([_WEIGHTS[segment.kind] for segment in body.segments]) * (1.0, body.stature)
     blocks = [
         _fit_block(body.tree, targets[start : start + _BLOCK], weights)
@@ -64,12 +67,12 @@ def fit_segments(body: Body, targets: Transform) -> Fit:
     ]
     fitted = joined_frames(blocks)
     placed = np.flatnonzero(weights[:, 0])
-    misses = np.linalg.norm(fitted.translation - targets.translation, axis=-1)[:, placed]
-    return Fit(fitted, tuple(body.tree.joints[link].name for link in placed), misses)
+    distances = np.linalg.norm(fitted.translation - targets.translation, axis=-1)[:, placed]
+    return Fit(fitted, tuple(body.tree.joints[link].name for link in placed), distances)
 
 
 def _fit_block(tree: Tree, targets: Transform, weights: Array) -> Transform:
-    """A pose is each joint's turn (links, 3, 3); the root's has its position as a fourth column."""
+    """The fitted frames. The unknowns (links, 3, 4) are the joints' turns and the root's frame."""
     links, scales = np.arange(len(tree.names)), np.repeat(weights[:, ::-1], 3, axis=1)
 
     def linearize(poses: Array, rows: IntArray) -> tuple[Array, Array]:

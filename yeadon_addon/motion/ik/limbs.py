@@ -1,4 +1,4 @@
-"""Bends a leg or an arm so that its foot or hand is where it should be."""
+"""Two-bone inverse kinematics: bends a leg or an arm to put its foot or hand at a goal."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from ...mechanics.arrays import Array, IntArray, dot, length, multiply, unit
 from ...mechanics.rotations import about_axis, from_quaternion
 from ...mechanics.transform import Transform
 
-# The segments from the trunk outward, and which way about its x axis the middle joint bends.
+# The segments from the trunk outward, and in which sense about its x axis the middle joint bends.
 _LIMBS = {"foot": ("thigh", "shank", 1.0), "hand": ("upper_arm", "forearm", -1.0)}
 _STRAIGHT = 0.01  # the sine of a bend too slight to tell the joint's axis
 _FULL_REACH = 0.999
@@ -32,13 +32,13 @@ class Limb:
     hinge: Array
 
     def joints(self, links: Transform) -> tuple[Array, Array, Array]:
-        """As hip, knee and ankle (frames, 3)."""
+        """The positions (frames, 3) of hip, knee and ankle, or of shoulder, elbow and wrist."""
         origins = links.translation
         tip = links[:, self.holder].apply(self.tip)
         return origins[:, self.upper[0]], origins[:, self.lower[0]], tip
 
-    def tether(self, links: Transform, goal: Transform) -> tuple[Array, Array]:
-        """The way from the hip to `goal`, and the longest that it may be with no snap."""
+    def reach(self, links: Transform, goal: Transform) -> tuple[Array, Array]:
+        """The vector from the hip to `goal`, and the longest it may be without a snapping knee."""
         hip, knee, ankle = self.joints(links)
         span, present = goal.apply(self.tip) - hip, length(ankle - hip)
         straight = _FULL_REACH * (length(knee - hip) + length(ankle - knee))
@@ -77,7 +77,7 @@ def turn_about(points: Array, rotations: Array) -> Transform:
 
 def _limb(subject: Subject, contact: Contact) -> Limb:
     kind, side = contact.name[:-2], contact.name[-2:]
-    *names, way = _LIMBS[kind]
+    *names, sense = _LIMBS[kind]
     upper, lower, end = (_branch(subject, f"{name}{side}") for name in (*names, kind))
     return Limb(
         contact,
@@ -86,7 +86,7 @@ def _limb(subject: Subject, contact: Contact) -> Limb:
         end=end,
         holder=int(end[0] if len(end) else lower[0]),
         tip=np.zeros(3) if len(end) else contact.points.mean(axis=0),
-        hinge=np.array([way, 0.0, 0.0]),
+        hinge=np.array([sense, 0.0, 0.0]),
     )
 
 

@@ -129,29 +129,31 @@ class Chain:
         return (coordinates @ _LINK_TURNS).turn()
 
     def lean(self, coordinates: Jet) -> Jet:
-        """Of the chest, forward from upright."""
+        """The chest's angle forward from upright."""
         return -(coordinates @ _LINK_TURNS)[JOINTS.index("thoracic")]
 
     def points(self, turns: Jet, rows: Numbers) -> Jet:
         return turns @ rows[:, 1:].T + rows[:, 0]
 
-    def loads(self, turns: Jet, rates: Jet, changes: Jet, force: Jet, moment: Jet) -> Loads:
-        """Inverse dynamics, while the hands put `force` and `moment` on the box.
+    def loads(self, turns: Jet, rates: Jet, accelerations: Jet, force: Jet, moment: Jet) -> Loads:
+        """Inverse dynamics, while the feet are still and the hands put F and M on the box.
 
-        With the feet still, the ground supplies whatever the whole motion needs.
+        A point is p = Σ r_k z_k, where z_k = exp(iθ_k) is link k's turn, so that
+        z_k'' = (iθ_k'' - θ_k'²) z_k. Over the masses m at such points, the torque of joint j is
+        τ_j = M + Σ_k≥j (I_k θ_k'' + z_k × (Σ m conj(r_k) (p'' + ig) + conj(r_k of the hand) F)).
         """
-        spin, spin_up = rates @ _LINK_TURNS, changes @ _LINK_TURNS
-        swing = (1j * spin_up - spin * spin) * turns  # the turns' second derivative
-        lift = 1j * EARTH_GRAVITY
-        carried = swing @ self._second_moments + lift * self._first_moments[1:].conjugate()
-        carried += force * self.hand[0, 1:].conjugate()
-        net = (cross(turns, carried) + spin_up * self._inertias) @ _BEYOND + moment
+        spins, spin_rates = rates @ _LINK_TURNS, accelerations @ _LINK_TURNS
+        turn_accelerations, upward = (1j * spin_rates - spins * spins) * turns, 1j * EARTH_GRAVITY
+        first_moments = self._first_moments[1:]
+        levered = turn_accelerations @ self._second_moments + upward * first_moments.conjugate()
+        levered += force * self.hand[0, 1:].conjugate()
+        torques = (cross(turns, levered) + spin_rates * self._inertias) @ _BEYOND + moment
 
-        ground = swing @ self._first_moments[1:, None] + 1j * self.weight + force
+        ground = turn_accelerations @ first_moments[:, None] + 1j * self.weight + force
         feet_moment = EARTH_GRAVITY * self._first_moments[0].real
-        ground_moment = net[0] - self._joints[0].imag * ground.real + feet_moment
-        lumbar = swing @ self._upper_moments[1:, None] + lift * self._upper_mass + force
-        return Loads(net * _SIGNS, ground, ground_moment, lumbar)
+        ground_moment = torques[0] - self._joints[0].imag * ground.real + feet_moment
+        upper_body = turn_accelerations @ self._upper_moments[1:, None] + upward * self._upper_mass
+        return Loads(torques * _SIGNS, ground, ground_moment, upper_body + force)
 
     def link_frames(self, joint_angles: Array, ankle_y: float, facing: int) -> Transform:
         """Each segment's frame (times, segments) in the world, facing +y (1) or -y (-1)."""
@@ -173,7 +175,7 @@ class Chain:
         return -points[..., 1] + 1j * (points[..., 2] + self.body.root_height)
 
     def _row(self, link: int, point: complex) -> Numbers:
-        """Of a point that rides on `link`, where the feet are link 0."""
+        """The row of a point that rides on `link`, where the feet are link 0."""
         return np.pad(np.diff([0, *self._joints[:link], point]), (0, len(JOINTS) - link))
 
     def _place_points(self, origins: dict[str, complex]) -> None:

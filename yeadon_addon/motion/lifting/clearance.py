@@ -10,7 +10,7 @@ _STEEPEST = 0.999
 
 
 def from_rectangle(points: Jet, half_size: complex) -> Jet:
-    """Of points measured from the rectangle's center, along its axes. Negative inside."""
+    """The signed distance of `points`, given from the rectangle's center and along its axes."""
     y, z = points.value.real, points.value.imag
     beyond_y, beyond_z = np.abs(y) - half_size.real, np.abs(z) - half_size.imag
     gap = np.maximum(beyond_y, 0) + 1j * np.maximum(beyond_z, 0)
@@ -21,12 +21,12 @@ def from_rectangle(points: Jet, half_size: complex) -> Jet:
 
 
 def from_limbs(points: Jet, starts: Jet, ends: Jet, radii: tuple[Array, Array]) -> Jet:
-    """Of each point from the limb in the same column, which tapers between two circles."""
+    """Each point's distance from the limb in its column, which tapers between two circles."""
     along = ends - starts
     offsets = points - starts
     local, widening = offsets.value / along.value, radii[1] - radii[0]
     taper = np.clip(widening / np.abs(along.value), -_STEEPEST, _STEEPEST)
-    # The distance is least at this share, so the share's own slope does not matter.
+    # The distance is least at this share, so the share's own derivative does not matter.
     share = np.clip(local.real + np.abs(local.imag) * taper / np.sqrt(1 - taper**2), 0, 1)
     gap = offsets - along * share
     distance = np.abs(gap.value)

@@ -1,4 +1,4 @@
-"""Where the search starts."""
+"""Initial guesses for a lift's optimization."""
 
 from collections.abc import Iterator
 
@@ -7,12 +7,12 @@ import numpy as np
 from ...mechanics.arrays import Array, IntArray
 from ...optimize.jets import Jet
 from ...optimize.least_squares import least_squares
-from ..easing import eased
+from ..time_series import eased
 from .chain import RANGES
 from .problem import Problem
-from .team import ANKLE_Y, BOX_CHANGES, CHANGES, COORDINATES, GRASP, RATES, Team, lifter_columns
+from .team import ANKLE_Y, BOX_ACCELERATIONS, COORDINATES, DERIVATIVES, GRASP, Team, lifter_columns
 
-# The coordinates in degrees, for a handle at these shares of the stature.
+# The coordinates in degrees, for a handle at these fractions of the stature.
 _HEIGHTS = 0.15, 0.48, 0.75, 1.1
 _UPRIGHT = (5, 10, 10, 3, 15, 20), (3, 8, 5, 2, 30, 90), (3, 8, 5, 2, 130, 30)
 _SQUAT, _STOOP = (28, 100, 105, 15, 65, 10), (10, 45, 80, 15, 75, 10)
@@ -45,26 +45,26 @@ def standing_guesses(problem: Problem) -> Iterator[Array]:
 
 def moving_guess(problem: Problem, ends: Array) -> Array:
     """A smooth blend of the states at the two `ends`, with the hands drawn to the handles."""
-    team, shares = problem.team, np.linspace(0, 1, len(problem.weights))[:, None]
+    team, phases = problem.team, np.linspace(0, 1, len(problem.weights))[:, None]
     blend = _around_an_edge if team.scenario.table else _straight
-    state = blend(ends[0], ends[1], shares)
+    state = blend(ends[0], ends[1], phases)
     _reach_for_handles(team, state)
-    state[:, BOX_CHANGES] = np.nan
+    state[:, BOX_ACCELERATIONS] = np.nan
     for index in range(len(team.members)):
-        state[:, lifter_columns(index)][:, RATES.start : CHANGES.stop] = np.nan
+        state[:, lifter_columns(index)][:, DERIVATIVES] = np.nan
     return problem.unknowns.fitted(state)
 
 
-def _straight(start: Array, end: Array, shares: Array) -> Array:
-    return start + eased(shares) * (end - start)
+def _straight(start: Array, end: Array, phases: Array) -> Array:
+    return start + eased(phases) * (end - start)
 
 
-def _around_an_edge(start: Array, end: Array, shares: Array) -> Array:
-    """All rise and then the box goes across; lowering is the reverse."""
+def _around_an_edge(start: Array, end: Array, phases: Array) -> Array:
+    """A blend in which all rise before the box goes across; lowering is the reverse."""
     if end[_BOX_Z] < start[_BOX_Z]:
-        return _around_an_edge(end, start, 1 - shares)
-    state = _straight(start, end, shares / _TURNING_POINT)
-    across = _straight(start, end, (shares - _TURNING_POINT) / (1 - _TURNING_POINT))
+        return _around_an_edge(end, start, 1 - phases)
+    state = _straight(start, end, phases / _TURNING_POINT)
+    across = _straight(start, end, (phases - _TURNING_POINT) / (1 - _TURNING_POINT))
     state[:, _BOX_Y] = across[:, _BOX_Y]
     return state
 
@@ -83,7 +83,7 @@ def _reach_for_handles(team: Team, state: Array) -> None:
         trials[:, columns] = postures
         errors = Jet.joined([own.hand_error for own in team.state(Jet.variables(trials)).members])
         errors = Jet.joined([errors.real, errors.imag])
-        return errors.value, errors.slopes[columns].transpose(1, 2, 0) * scales
+        return errors.value, errors.derivatives[columns].transpose(1, 2, 0) * scales
 
     state[:, columns], _ = least_squares(
         linearize,

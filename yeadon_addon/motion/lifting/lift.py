@@ -79,11 +79,11 @@ class Lift:
         return self.team.scenario
 
     def sampled(self, rate: float = TABLE_RATE) -> LiftSamples:
-        """Evenly from the start to the first sample that is not before the end."""
+        """Samples at `rate` a second, from the start to the first that is not before the end."""
         return self.at(np.arange(ceil(round(self.scenario.duration * rate, 6)) + 1) / rate)
 
     def at(self, times: Array) -> LiftSamples:
-        """Outside its duration the lift holds still."""
+        """The samples at `times` in seconds. Outside its duration the lift holds still."""
         team, duration = self.team, self.scenario.duration
         bases = spline_bases(np.clip(times / duration, 0, 1), self.spans, duration)
         columns = Unknowns(team, bases).state(self.control_points)

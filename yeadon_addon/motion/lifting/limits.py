@@ -9,7 +9,7 @@ import numpy as np
 from ...mechanics.arrays import Array
 from ...optimize.jets import Jet
 from .. import thresholds
-from ..easing import eased
+from ..time_series import eased
 from .box import rectangle_corners
 from .chain import JOINTS, OUTLINE
 from .clearance import from_limbs, from_rectangle
@@ -155,11 +155,10 @@ def _body_clearance(member: Member, state: MemberState, obstacle: _Obstacle) -> 
     limbs = {name: ends for name, ends in _LIMBS.items() if passed.isdisjoint(ends)}
     starts, ends = ([_POINTS[pair[end]] for pair in limbs.values()] for end in (0, 1))
     axes, corners = (state.outline[starts], state.outline[ends]), obstacle.corners
+    failures = [failure + name for name in limbs]
     for corner in (0, 3) if member.facing > 0 else (1, 2):
         gaps = from_limbs(corners[corner], *axes, (radii[starts], radii[ends]))
-        yield Limit(
-            Kind.CLEARANCE, [failure + name for name in limbs], gaps, thresholds.BODY_CLEARANCE
-        )
+        yield Limit(Kind.CLEARANCE, failures, gaps, thresholds.BODY_CLEARANCE)
 
 
 def _apart(team: Team, state: TeamState) -> Limit:

@@ -28,16 +28,20 @@ _LOADS_GIVE_WAY = np.where(np.arange(len(Kind)) < Kind.FOOTING, PRICES, PRICES /
 
 class _Failure(NamedTuple):
     what: str
-    share: float  # of the duration
+    phase: float  # of the duration
 
 
 def predict_lift(scenario: Scenario) -> Lift:
-    """The lift of least effort. Raises `YeadonError`, naming the limit, if none is found."""
+    """The lift of least effort ∫ Σ (torque / strength)² dt for a `scenario` in SI units.
+
+    Its limits are checked on a grid finer than the solver's. Raises `YeadonError`, naming the
+    limit, if no lift is found.
+    """
     return finish(prediction_steps(scenario))
 
 
 def prediction_steps(scenario: Scenario) -> Steps[Lift]:
-    """As `predict_lift`, yielding a rough share of the work done."""
+    """As `predict_lift`, yielding a rough fraction of the work done."""
     team = Team(scenario)
     ends = yield from end_states(team)
     x, iterations = moving_guess(Problem.moving(team, SPANS, NODES_PER_SPAN[0]), ends), 0
@@ -47,7 +51,7 @@ def prediction_steps(scenario: Scenario) -> Steps[Lift]:
         x, iterations = outcome.x, iterations + outcome.iterations
         if not outcome.feasible:
             raise _not_found(scenario, _failure(problem, x, reserves=True))
-        if not outcome.settled:
+        if not outcome.converged:
             raise _not_found(scenario, None)
         fine = Problem.moving(team, SPANS, nodes * CHECK_REFINEMENT)
         if (failure := _failure(fine, x, reserves=False)) is None:
@@ -57,49 +61,49 @@ def prediction_steps(scenario: Scenario) -> Steps[Lift]:
 
 def end_states(team: Team) -> Steps[Array]:
     """The static check: the states (2, columns) that hold the box at the start and the end."""
-    held = yield from _holding(team)
+    held = yield from _static_posture(team)
     if isinstance(held, _Failure):
-        return (yield from _holding_ever_more(team.scenario, held))
+        return (yield from _by_growing_mass(team.scenario, held))
     return held
 
 
-def _holding(
+def _static_posture(
     team: Team, near: Array | None = None, prices: Array = PRICES
 ) -> Steps[Array | _Failure]:
-    """Searches from the states `near`, or else from several postures."""
+    """The states that hold the box, searched from `near` or else from several postures."""
     problem = replace(Problem.standing(team), prices=prices)
-    misses = []
+    failures = []
     for guess in standing_guesses(problem) if near is None else [problem.unknowns.fitted(near)]:
         yield 0.0
         outcome = finish(minimize(problem, guess))
         if (failure := _failure(problem, outcome.x, reserves=True)) is None:
             return problem.unknowns.state(outcome.x)
         shortfalls = -problem.values(outcome.x).margins * problem.prices[problem.groups]
-        misses.append((shortfalls.max(), failure))
-    return min(misses)[1]
+        failures.append((shortfalls.max(), failure))
+    return min(failures)[1]
 
 
-def _holding_ever_more(scenario: Scenario, failure: _Failure) -> Steps[Array]:
+def _by_growing_mass(scenario: Scenario, failure: _Failure) -> Steps[Array]:
     """Works up from a light box, each time from the last posture that held.
 
     Under a great load many limits break. The one to name is the first, as the mass grows.
     """
     light, heavy = min(_LIGHT_BOX, scenario.box.mass), scenario.box.mass
-    best = yield from _holding(_with_mass(scenario, light))
+    best = yield from _static_posture(_with_mass(scenario, light))
     if isinstance(best, _Failure):
         raise YeadonError(f"The lift is impossible: {_at_end(best)}.")
     while heavy > _MASS_PRECISION * light:
         mass = sqrt(light * heavy)
-        held = yield from _holding(_with_mass(scenario, mass), best)
+        held = yield from _static_posture(_with_mass(scenario, mass), best)
         if isinstance(held, _Failure):
             heavy, failure = mass, held
         else:
             light, best = mass, held
-    held = yield from _holding(Team(scenario), best)
+    held = yield from _static_posture(Team(scenario), best)
     if not isinstance(held, _Failure):
         return held
     # The geometry allows a lighter box, so have the loads give way before it does.
-    held = yield from _holding(_with_mass(scenario, heavy), best, _LOADS_GIVE_WAY)
+    held = yield from _static_posture(_with_mass(scenario, heavy), best, _LOADS_GIVE_WAY)
     raise YeadonError(
         f"The lift is impossible: the box of {scenario.box.mass:g} kg is too heavy. Above about "
         f"{float(f'{light:.2g}'):g} kg, {_at_end(held if isinstance(held, _Failure) else failure)}."
@@ -111,7 +115,7 @@ def _with_mass(scenario: Scenario, mass: float) -> Team:
 
 
 def _at_end(failure: _Failure) -> str:
-    return f"{failure.what} at the {'end' if failure.share else 'start'}"
+    return f"{failure.what} at the {'end' if failure.phase else 'start'}"
 
 
 def _failure(problem: Problem, x: Array, *, reserves: bool) -> _Failure | None:
@@ -122,16 +126,16 @@ def _failure(problem: Problem, x: Array, *, reserves: bool) -> _Failure | None:
         node, column = np.unravel_index(margins.argmin(), margins.shape)
         if not (least := margins[node, column]) >= 0:
             by = f" by {-least:.2f} m" if limit.kind is Kind.REACH and least < -0.01 else ""
-            share = float(node / (len(margins) - 1))
+            phase = float(node / (len(margins) - 1))
             rank = limit.kind if least < -_SLIGHT else len(Kind)
-            broken.append((rank, least, _Failure(limit.failures[column] + by, share)))
+            broken.append((rank, least, _Failure(limit.failures[column] + by, phase)))
     return min(broken)[-1] if broken else None
 
 
 def _not_found(scenario: Scenario, failure: _Failure | None) -> YeadonError:
     reason = "the search did not converge"
     if failure:
-        reason = f"{failure.what} at {failure.share * scenario.duration:.2f} s"
+        reason = f"{failure.what} at {failure.phase * scenario.duration:.2f} s"
     return YeadonError(
         f"No lift was found: the box can be held at its start and its end, but {reason}. "
         "Try a longer duration, a lighter box or another stance."

@@ -28,14 +28,14 @@ class Problem:
 
     @classmethod
     def moving(cls, team: Team, spans: int, nodes_per_span: int) -> "Problem":
-        shares = np.linspace(0, 1, spans * nodes_per_span + 1)
-        weights = np.pad(np.ones(len(shares) - 2), 1, constant_values=0.5) / (len(shares) - 1)
-        bases = spline_bases(shares, spans, team.scenario.duration)
+        phases = np.linspace(0, 1, spans * nodes_per_span + 1)
+        weights = np.pad(np.ones(len(phases) - 2), 1, constant_values=0.5) / (len(phases) - 1)
+        bases = spline_bases(phases, spans, team.scenario.duration)
         return cls(team, Unknowns(team, bases), weights, nodes_per_span)
 
     @classmethod
     def standing(cls, team: Team) -> "Problem":
-        """Holding the box at the start and at the end. A lift rests at both, so it needs these."""
+        """The problem of holding the box at both ends, which a lift must solve too."""
         return cls(team, Unknowns(team, standing_bases()), np.full(2, 0.5), 1)
 
     @property
@@ -57,9 +57,9 @@ class Problem:
         return Terms(residuals.value.ravel(), knots.ravel(), margins.value.ravel())
 
     def jacobians(self, x: Array) -> Terms:
-        """Each term's slopes by the state at its own node, times the splines' bases."""
+        """The Jacobians: each term's by the state at its own node, times the splines' bases."""
         residuals, equations, margins = (
-            np.ascontiguousarray(jet.slopes.transpose(1, 2, 0)) @ self.unknowns.matrix
+            np.ascontiguousarray(jet.derivatives.transpose(1, 2, 0)) @ self.unknowns.matrix
             for jet in self._terms(Jet.variables(self.unknowns.state(x)))
         )
         parts = residuals, equations[:: self.knot_step], margins

@@ -42,7 +42,7 @@ class LiftedBox:
     inertia: float | None = None
 
     def with_mass(self, mass: float) -> "LiftedBox":
-        """Its inertia keeps in proportion."""
+        """The box with another mass, and its inertia in proportion."""
         inertia = None if self.inertia is None else self.inertia * mass / self.mass
         return replace(self, mass=mass, inertia=inertia)
 

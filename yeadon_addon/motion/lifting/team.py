@@ -13,9 +13,10 @@ from .defaults import LIFTER_NAMES
 from .scenario import Lifter, Scenario
 
 # A state's columns: the box's, then each lifter's.
-BOX_COORDINATES, BOX_CHANGES = slice(0, 3), slice(3, 6)
+BOX_COORDINATES, BOX_ACCELERATIONS = slice(0, 3), slice(3, 6)
 _BOX_COLUMNS = 6
-COORDINATES, RATES, CHANGES = slice(0, 6), slice(6, 12), slice(12, 18)
+COORDINATES, RATES, ACCELERATIONS = slice(0, 6), slice(6, 12), slice(12, 18)
+DERIVATIVES = slice(RATES.start, ACCELERATIONS.stop)
 GRASP, GRASP_MOMENT, ANKLE_Y = slice(18, 20), 20, 21
 _LIFTER_COLUMNS = 22
 
@@ -82,7 +83,7 @@ class Team:
     def state(self, columns: Jet) -> TeamState:
         box = columns[BOX_COORDINATES]
         com, turn = box[:2] @ _AS_COMPLEX, box[2].turn()
-        imbalance = self.box.needed_load(columns[BOX_CHANGES])
+        imbalance = self.box.needed_load(columns[BOX_ACCELERATIONS])
         states = []
         for index, member in enumerate(self.members):
             own = columns[lifter_columns(index)]
@@ -104,8 +105,8 @@ def _member_state(member: Member, columns: Jet, handle: Jet) -> MemberState:
         member.mirrored(chain.points(turns, rows)) + columns[ANKLE_Y]
         for rows in (chain.outline, chain.hand)
     )
-    moment = member.facing * columns[GRASP_MOMENT]
-    loads = chain.loads(turns, columns[RATES], columns[CHANGES], member.mirrored(grasp), moment)
+    force, moment = member.mirrored(grasp), member.facing * columns[GRASP_MOMENT]
+    loads = chain.loads(turns, columns[RATES], columns[ACCELERATIONS], force, moment)
     return MemberState(columns, turns, outline, hand, grasp, hand - handle, loads)
 
 

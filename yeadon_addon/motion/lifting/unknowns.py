@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ...mechanics.arrays import Array
 from ...optimize import splines
 from .chain import RANGES
-from .team import ANKLE_Y, CHANGES, GRASP, GRASP_MOMENT, RATES, Team, lifter_columns
+from .team import ACCELERATIONS, ANKLE_Y, GRASP, GRASP_MOMENT, RATES, Team, lifter_columns
 
 _FORCE_UNIT = 200.0  # N to an unknown of 1, which then matters about as much as a radian
 _MOMENT_UNIT = 20.0
@@ -18,14 +18,14 @@ _MOMENT_UNIT = 20.0
 class Bases(NamedTuple):
     """Matrices (times, control points): a coordinate and its two derivatives, and a force."""
 
-    motion: tuple[Array, Array, Array]
+    motion: tuple[Array, ...]
     force: Array
 
 
-def spline_bases(shares: Array, spans: int, duration: float) -> Bases:
-    """A cubic's acceleration is linear between knots. So are the forces, to match it exactly."""
-    value, rate, change = (splines.resting_basis(shares, spans, n) / duration**n for n in range(3))
-    return Bases((value, rate, change), splines.basis(shares, spans, 1))
+def spline_bases(phases: Array, spans: int, duration: float) -> Bases:
+    """Cubic bases for motion, and linear ones for forces, which match a cubic's acceleration."""
+    motion = tuple(splines.resting_basis(phases, spans, n) / duration**n for n in range(3))
+    return Bases(motion, splines.basis(phases, spans, 1))
 
 
 def standing_bases() -> Bases:
@@ -65,7 +65,7 @@ class Unknowns:
         self.lower, self.upper = bounds[:, self._free]
 
     def state(self, x: Array) -> Array:
-        """(times, columns), as `Team.state` takes it."""
+        """The state (times, columns), as `Team.state` takes it."""
         points, state = self._fixed.copy(), np.empty(self._shape)
         points[self._free] = x
         for column, basis, part in self._columns:
@@ -78,7 +78,7 @@ class Unknowns:
 
     @cached_property
     def matrix(self) -> Array:
-        """The state's slopes (times, columns, unknowns)."""
+        """The state's Jacobian (times, columns, unknowns)."""
         matrix = np.zeros((*self._shape, len(self._free)))
         for column, basis, part in self._columns:
             matrix[:, column, part] = basis
@@ -93,18 +93,18 @@ class Unknowns:
 
 
 def _box_curves(team: Team, bases: Bases) -> list[_Curve]:
-    scenario, (value, _, change) = team.scenario, bases.motion
+    scenario, (value, _, acceleration) = team.scenario, bases.motion
     upper = np.tile([np.inf, np.inf, scenario.max_tilt], (value.shape[1], 1))
     lower = -upper
     lower[[0, -1]] = upper[[0, -1]] = [
         team.box.resting_at(place) for place in (scenario.start, scenario.end)
     ]
-    return [_Curve({n: value, 3 + n: change}, lower[:, n], upper[:, n]) for n in range(3)]
+    return [_Curve({n: value, 3 + n: acceleration}, lower[:, n], upper[:, n]) for n in range(3)]
 
 
 def _lifter_curves(team: Team, index: int, bases: Bases) -> list[_Curve]:
     member, first = team.members[index], lifter_columns(index).start
-    starts = first + np.array([0, RATES.start, CHANGES.start])
+    starts = first + np.array([0, RATES.start, ACCELERATIONS.start])
     joints = [
         _Curve(dict(zip(starts + n, bases.motion, strict=True)), *bounds)
         for n, bounds in enumerate(RANGES)

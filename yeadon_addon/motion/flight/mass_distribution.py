@@ -1,4 +1,4 @@
-"""All that a flight needs to know of the joints' motion: how it moves mass about the root."""
+"""How the joints move mass about the root, which is all that a flight needs to know of them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +17,7 @@ _STENCIL = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class MassDistribution:
     """`links` (frames, links) have the root's axes, with the origin at the center of mass.
 
     `arms` (frames, 4 * links, 3) stand for the mass: its second moments are the sum of their outer
@@ -55,28 +55,25 @@ class Shape:
         momentum = axial(self.rate * transposed(rates) @ arms)
         return inertia_from_spread(transposed(arms) @ arms), momentum
 
-    def placed(self, rotations: Array, com: Array) -> Transform:
-        """The links in the world, given the root's axes and the center of mass on each frame."""
-        return Transform(rotations, com)[:, None] @ self.links
 
-
-def shape_of(inertias: MassProperties, motion: Motion) -> Shape:
-    """Where the root is, and how it is turned, has no part in it."""
+def mass_distribution(inertias: MassProperties, motion: Motion) -> MassDistribution:
+    """The distribution over a motion, whatever the root's position and orientation."""
     com = center_of_mass(inertias, motion)
     body = Transform(orthonormal(motion.links.rotation[:, 0]), com).inverse()[:, None]
     links = body @ motion.links
     moments, axes = np.linalg.eigh(inertias.inertia)
     own = transposed(links.rotation @ (axes * np.sqrt(principal_spreads(moments))[:, None]))
     offsets = np.sqrt(inertias.mass)[:, None] * links.apply(inertias.com)
-    return Shape(links, np.hstack([offsets, own.reshape(len(motion), -1, 3)]), motion.rate)
+    arms = np.hstack([offsets, own.reshape(len(motion), -1, 3)])
+    return MassDistribution(links, arms, motion.rate)
 
 
 @cache
 def _lagrange_weights(size: int, parts: int) -> tuple[Array, Array]:
-    """Of `size` frames, for values and for slopes: (size - 1 steps, parts + 1, size)."""
+    """Weights (size - 1, parts + 1, size) that interpolate `size` frames, and their derivative."""
     powers = np.arange(size)
     nodes = powers - (size - 1) / 2
     places = (nodes[:-1, None] + np.linspace(0, 1, parts + 1))[..., None]
     coefficients = np.linalg.inv(nodes[:, None] ** powers)
-    slopes = powers * places ** np.maximum(powers - 1, 0)
-    return places**powers @ coefficients, slopes @ coefficients
+    derivatives = powers * places ** np.maximum(powers - 1, 0)
+    return places**powers @ coefficients, derivatives @ coefficients

@@ -1,8 +1,8 @@
-"""Smooths and differentiates evenly sampled values. Time is the first axis."""
+"""Evenly sampled values: smoothing, derivatives, easing and runs. Time is the first axis."""
 
 import numpy as np
 
-from ..mechanics.arrays import Array, IntArray
+from ..mechanics.arrays import Array, IntArray, Mask
 
 _ORDER = 3
 # Two smoothers an octave apart, whose mean passes half the power at the cut-off.
@@ -32,10 +32,10 @@ def derivatives(values: Array, rate: float, cutoff: float = 0.0) -> tuple[Array,
     second. The second takes three, so that a landing leaks into only one frame of the flight.
     """
     smoothed = smooth(values, rate, cutoff)
-    bends = np.diff(smoothed, 2, axis=0)
+    second = np.diff(smoothed, 2, axis=0)
     first = np.gradient(smoothed, axis=0, edge_order=2)
-    first[2:-2] -= (bends[2:] - bends[:-2]) / 12
-    return rate * first, rate**2 * np.concatenate([bends[:1], bends, bends[-1:]])
+    first[2:-2] -= (second[2:] - second[:-2]) / 12
+    return rate * first, rate**2 * np.concatenate([second[:1], second, second[-1:]])
 
 
 def _whittaker(columns: Array, penalties: Array) -> Array:
@@ -58,3 +58,18 @@ def _whittaker(columns: Array, penalties: Array) -> Array:
 
 def _shifted(kernel: Array, shifts: IntArray) -> Array:
     return np.stack([np.roll(kernel, shift) for shift in shifts], axis=1)
+
+
+def eased(phases: Array) -> Array:
+    """The minimum-jerk curve from 0 to 1, as people move, at `phases` from 0 to 1."""
+    phase = np.clip(phases, 0, 1)
+    return phase**3 * (10 - 15 * phase + 6 * phase**2)
+
+
+def stretches(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[slice]:
+    """The runs of true frames, joined over gaps of up to `bridge`, of at least `shortest`."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    apart = np.ones(len(edges), dtype=bool)
+    apart[1:-1] = np.repeat(edges[2::2] - edges[1:-1:2] > bridge, 2)
+    runs = edges[apart].reshape(-1, 2).tolist()
+    return [slice(start, stop) for start, stop in runs if stop - start >= shortest]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from support.comparing import assert_near
-from yeadon_addon.motion.filtering import derivatives, smooth
+from yeadon_addon.motion.time_series import derivatives, smooth
 
 
 @pytest.mark.parametrize("count", [4, 5, 7, 64, 101])
