@@ -5,7 +5,7 @@ import numpy as np
 
 from testbed.rigs import make_rig
 from testbed.subjects import random_subject
-from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.workflows.exporting import export_steps
 from yeadon_addon.body.pose import Pose

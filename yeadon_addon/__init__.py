@@ -44,12 +44,12 @@ __all__ = [
 
 def register() -> None:
     """Add the panels and operators to Blender."""
-    import_module(".blender", __name__).register()
+    import_module(".blender.addon", __name__).register()
 
 
 def unregister() -> None:
     """Remove the panels and operators from Blender."""
-    import_module(".blender", __name__).unregister()
+    import_module(".blender.addon", __name__).unregister()
 
 
 def __getattr__(name: str) -> Any:

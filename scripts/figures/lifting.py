@@ -12,8 +12,10 @@ from PIL import Image
 
 from scripts.figures import IMAGES
 from scripts.figures.cameras import aim_camera
+from yeadon_addon.blender.data.settings import register_settings
 from yeadon_addon.blender.headless import studio
-from yeadon_addon.blender.headless.lift_files import animated_scene
+from yeadon_addon.blender.headless.blend_files import new_blend
+from yeadon_addon.blender.workflows.lifting.prediction import add_lift
 from yeadon_addon.formats.scenarios import load_scenario
 from yeadon_addon.motion.lifting.prediction import predict_lift
 
@@ -25,8 +27,10 @@ CENTER, FIELD = (0.0, 0.0, 0.87), 2.25
 
 
 def pictures(preset: str, folder: Path) -> list[Image.Image]:
-    scene = animated_scene(predict_lift(load_scenario(preset))).scene
-    found = []
+    register_settings()
+    context = new_blend()
+    add_lift(context, predict_lift(load_scenario(preset)))
+    scene, found = context.scene, []
     with studio.studio(scene.objects, CELL) as stage:
         aim_camera(stage, VIEW)
         stage.camera.location = CENTER + 3 * np.divide(VIEW, np.linalg.norm(VIEW))

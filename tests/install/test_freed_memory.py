@@ -28,4 +28,4 @@ def test_removing_a_ragdoll_reads_no_freed_memory():
 @pytest.mark.skipif(bpy.app.version < (4, 5), reason="any property with a getter crashes its exit")
 def test_a_script_may_end_with_the_add_on_registered():
     script = "import bpy, yeadon_addon; yeadon_addon.register(); bpy.ops.yeadon.add_rig()"
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], check=False, timeout=120).returncode == 0

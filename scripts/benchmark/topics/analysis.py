@@ -8,7 +8,8 @@ from scripts.benchmark.timing import Case, Work
 from testbed.performances import clock, on_left_foot, performed
 from testbed.rigs import make_rig
 from testbed.subjects import typical_subject
-from yeadon_addon.blender.animation.curves import bake_motion, write_rotations
+from yeadon_addon.blender.animation.baking import bake_motion
+from yeadon_addon.blender.animation.curves import write_rotations
 from yeadon_addon.blender.features.analysis.panels import paint_overlay
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import new_blend, quietly
@@ -26,7 +27,8 @@ def squatting_rig(frames):
     angles = {"hip_flexion": 1.2, "knee_flexion": 1.2, "ankle_dorsiflexion": 0.4}
     legs = {f"{name}_{side}": most * bend for name, most in angles.items() for side in "lr"}
     motion = on_left_foot(performed(time, **legs))
-    action = bake_motion(figure_of(rig, scene), motion, "Squats")
+    bake_motion(figure_of(rig, scene), motion, "Squats")
+    action = rig.animation_data.action
     bpy.ops.object.mode_set(mode="EDIT")
     extras = [f"extra_{number}" for number in range(BONES - len(rig.data.bones))]
     for name in extras:

@@ -8,10 +8,10 @@ from support.layouts import drawn
 from testbed.performances import BODY, G, clock, leaning
 from testbed.rigs import make_rig
 from testbed.subjects import typical_subject
-from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.data import compat
-from yeadon_addon.blender.data.results import result_of
+from yeadon_addon.blender.data.results import ANALYSES
 from yeadon_addon.blender.features.analysis import panels
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.props import make_prop
@@ -52,7 +52,7 @@ def curves_of(rig):
 
 
 def test_the_verdict_is_listed_and_jumped_to(analyzed, scene):
-    (verdict,) = result_of(analyzed).analysis.verdicts
+    (verdict,) = ANALYSES.of(analyzed).value.verdicts
     assert f"{verdict.first}-{verdict.last}  {verdict.title}" in panel().texts
     assert "tip forward" not in panel().text
     bpy.ops.yeadon.jump_to_verdict(index=0)
@@ -135,7 +135,7 @@ def test_the_action_of_a_constraints_target_counts_but_a_strangers_does_not(lean
 
 def test_the_overlay_follows_the_frame_and_its_switches(analyzed, scene):
     scene.frame_set(49)
-    sketch, analysis = painted(), result_of(analyzed).analysis
+    sketch, analysis = painted(), ANALYSES.of(analyzed).value
     assert sketch.legend[0][0].startswith("Frame 49: Off balance")
     dots = np.concatenate([shape.points[:, 0] for shape in sketch.shapes if shape.kind == "DOTS"])
     for point in analysis.kinetics.com[48], (*analysis.ground.zmp[48], 0):
@@ -162,7 +162,7 @@ def test_cancelling_changes_nothing(leaner, scene):
     objects, steps = len(bpy.data.objects), actions.analyze_active(bpy.context)
     assert [next(steps) for _ in range(20)][-1] == pytest.approx(0.2, abs=0.02)
     steps.close()
-    assert (scene.frame_current, len(bpy.data.objects), result_of(leaner)) == (5, objects, None)
+    assert (scene.frame_current, len(bpy.data.objects), ANALYSES.of(leaner)) == (5, objects, None)
 
 
 def test_settings_are_saved_and_reach_the_command_line(leaner, scene, tmp_path, cli):
@@ -185,7 +185,7 @@ def test_settings_are_saved_and_reach_the_command_line(leaner, scene, tmp_path, 
     ]
     assert float(rows[5]["grf_z"]) == pytest.approx(BODY.mass * G / 2, rel=0.01)
     reopened = open_blend(tmp_path / "lean.blend").view_layer.objects.active
-    assert result_of(reopened) is None
+    assert ANALYSES.of(reopened) is None
     assert "grf_z" in curves_of(reopened)
 
 
@@ -200,7 +200,7 @@ def test_sampling_leaves_meshes_as_they_were_and_still_follows_them(leaner, scen
     hidden = leaner.children[0]
     hidden.hide_viewport = True
     bpy.ops.yeadon.analyze()
-    heights = result_of(leaner).analysis.kinetics.com[:, 2]
+    heights = ANALYSES.of(leaner).value.kinetics.com[:, 2]
     assert heights[-1] - heights[0] == pytest.approx(2, abs=1e-5)
     assert lift.select_get()
     assert [item for item in scene.objects if item.hide_viewport] == [hidden]
@@ -211,7 +211,7 @@ def test_a_prop_counts_with_its_mass(leaner):
     make_prop(bpy.context, figure_of(leaner, bpy.context.scene), bpy.context.object, 12.0)
     bpy.context.view_layer.objects.active = leaner
     bpy.ops.yeadon.analyze()
-    force = result_of(leaner).analysis.ground.force[:, 2].mean()
+    force = ANALYSES.of(leaner).value.ground.force[:, 2].mean()
     assert force == pytest.approx((BODY.mass + 12) * 9.81, rel=1e-3)
 
 
@@ -227,7 +227,7 @@ def test_sampling_follows_a_spare_bone_only_if_it_steers_and_unmutes_it(leaner, 
         follow = leaner.pose.bones["pelvis"].constraints.new("COPY_LOCATION")
         follow.target, follow.subtarget = leaner, "spare"
     bpy.ops.yeadon.analyze()
-    heights = result_of(leaner).analysis.kinetics.com[:, 2]
+    heights = ANALYSES.of(leaner).value.kinetics.com[:, 2]
     assert heights[-1] - heights[0] == pytest.approx(2 * steers, abs=1e-5)
     sample_motion(figure_of(leaner, scene), scene, 1, 97)
     assert "Stale" not in panel().text

@@ -10,10 +10,10 @@ from support.layouts import drawn
 from support.rigify import rigify_file
 from testbed.flights import cartoon_jump, degrees_between, flight_errors
 from testbed.rigs import make_rig
-from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.data import compat
-from yeadon_addon.blender.features.flight import previews
+from yeadon_addon.blender.data.results import PREVIEWS
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
 from yeadon_addon.blender.headless.clip_files import save_clip
@@ -60,7 +60,7 @@ def key(owner, attribute, values_by_frame):
 def preview_and_bake(armature, tolerance=1e-4):
     """The baked motion, having checked that it is the previewed one, and the plan."""
     bpy.ops.yeadon.preview_flight()
-    plan = previews.plan_of(armature)
+    plan = PREVIEWS.of(armature).value
     bpy.ops.yeadon.bake_flight()
     baked = sampled(plan.motion.first_frame, plan.motion.last_frame)
     assert np.abs(baked.links.matrix - plan.motion.links.matrix).max() < tolerance
@@ -97,7 +97,7 @@ def test_a_preview_changes_nothing_and_baking_equals_it_in_a_new_action(jumper):
     assert all(
         word.startswith(("pelvis", "thigh", "shank", "foot")) for word in map(str.lower, changed)
     )
-    assert previews.plan_of(jumper) is None
+    assert PREVIEWS.of(jumper) is None
 
 
 def test_a_jump_keyed_on_the_object_in_centimeters_is_repaired(scene):
@@ -116,7 +116,7 @@ def test_a_jump_keyed_on_the_object_in_centimeters_is_repaired(scene):
 
 def test_a_prop_counts_and_comes_along(jumper):
     bpy.ops.yeadon.preview_flight()
-    bare = previews.plan_of(jumper).flights[0].launch.momentum
+    bare = PREVIEWS.of(jumper).value.flights[0].launch.momentum
     bpy.context.scene.frame_set(1)
     figure = active_figure(bpy.context)
     bpy.ops.mesh.primitive_cube_add(size=0.3, location=(0, 0.25, 1.3))
@@ -262,7 +262,7 @@ def test_an_example_gets_a_rig_of_its_own_that_simulates_to_the_same(scene, rig,
     assert performer != rig
     assert rig.animation_data is None
     bpy.ops.yeadon.preview_flight()
-    plan = previews.plan_of(performer)
+    plan = PREVIEWS.of(performer).value
     assert np.abs(plan.motion.links.matrix - plan.animated.links.matrix).max() < 5e-3
     bpy.ops.yeadon.export_flight(filepath=str(tmp_path / "tuck.csv"))
     rows = list(csv.DictReader((tmp_path / "tuck.csv").read_text().splitlines()))

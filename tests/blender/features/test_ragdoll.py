@@ -275,11 +275,13 @@ def test_refusals_change_nothing(rig, scene):
     assert contents() == before
 
 
-def test_a_control_rig_is_sent_to_the_transfer(rig):
+def test_a_skeleton_in_several_pieces_falls_and_bakes(rig):
     with editing_bones(bpy.context, rig) as bones:
         bones["upper_arm.L"].parent = None
-    with pytest.raises(RuntimeError, match="Transfer Motion"):
-        bpy.ops.yeadon.add_ragdoll()
+    add_at(4, 10)
+    live = joint_path(rig, 1, 10)
+    bpy.ops.yeadon.bake_ragdoll()
+    assert joint_path(rig, 1, 10) == pytest.approx(live, abs=1e-4)
 
 
 def test_without_its_bake_playing_from_the_start_simulates_again(scene):

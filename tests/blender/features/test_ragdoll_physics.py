@@ -9,7 +9,7 @@ from support.blender import properties_from_bones
 from support.comparing import assert_near, assert_same_properties
 from testbed.animating import boxes_in, joint_path, plain_rig
 from testbed.subjects import random_pose
-from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.figure.rig.posing import set_pose

@@ -1,207 +1,256 @@
-"""Bakes a plan into copies of the actions, on any rig, and checks what the rig then does.
+"""The baker: writes a motion onto any figure as a new action, and checks what the rig then does."""
 
-Only the handles that have to move get new curves, so fingers, faces and switches keep their keys.
-"""
-
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from typing import cast
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Context, Object, PoseBone
-from mathutils import Matrix
+from bpy.types import Action, Object, PoseBone
 
 from ...errors import Finding, Severity, YeadonError
-from ...mechanics.arrays import Array, IntArray
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
-from ...mechanics.transform import Transform
-from ...steps import Steps
+from ...mechanics.transform import Transform, joined_frames
+from ...steps import Steps, finish
 from ..data import compat
-from ..data.matrices import to_matrices, to_transform
-from ..data.storage import check_local
+from ..data.matrices import to_transform
+from ..data.storage import check_local, stored_definition
 from ..figure.figure import Figure
-from ..workflows.flight import Plan
-from .controls import Handle, Owner, handles_of
+from ..figure.kinds import update_figure
+from ..figure.rig.limits import CONSTRAINT_NAME
+from .channels import IN_PLACE, ChannelSolver, RigState, object_of
+from .controls import Control, controls_of, is_control_rig, posing_controls
 from .curves import use_action, write_curves, write_rotations
-from .sampling import sample_motion
-from .timeline import keeping_frame
+from .sampling import snapshot_steps
 
-# In meters, or as much for an axis of unit length.
-_IN_PLACE = 3e-5
-_EQUAL = 2e-3
-_TOO_FAR = 0.03
+_NOTICEABLE = 0.002  # m
+_TOO_FAR = 0.03  # m
+_BENT = 0.001  # m, at a joint or a meter from it
+_LEVER = 0.1  # m from a link's center of mass, where a wrong turn counts as a distance
+_SINGLE_PRECISION = 1e-6  # of a coordinate
+_MOST_ROUNDS = 12  # Rigify takes about six
 _ROTATIONS = "rotation_quaternion", "rotation_euler", "rotation_axis_angle"
+_TRANSFORM = "location", "scale", *_ROTATIONS
 
 
-def bake_steps(figure: Figure, plan: Plan) -> Steps[list[Finding]]:
-    """If the rig cannot do what the plan says, it raises and nothing is changed."""
-    context = bpy.context
-    handles, frames = handles_of(figure), plan.motion.frame_numbers
-    changed = _gaps(plan.motion.links, plan.animated.links).max(axis=1) > _IN_PLACE
-    old, new = yield from _channels(context, figure, plan, handles, changed)
-    moved = np.abs(new - old).max(axis=0) > 0
+def bake_motion(
+    figure: Figure, motion: Motion, name: str, keep_other_keys: bool = False
+) -> list[Finding]:
+    """Make `motion` the figure's whole animation. The object stays where it is now.
+
+    A control rig is posed through its controls. On a plain skeleton, constraints that would bend
+    the motion are turned off.
+
+    Args:
+        figure: Its present action is kept in the file.
+        motion: The frames of the figure's links in the world, in meters. Props follow their bones.
+        name: The name of the new action.
+        keep_other_keys: Whether the rest of the present action, such as the fingers, is copied.
+
+    Returns:
+        Warnings of what was turned off, and of where the rig falls short of the motion.
+    """
+    controls, resting = posing_controls(figure)
+    solver = ChannelSolver(figure, controls)
+    state, offsets = solver.at_rest()
+    motion = replace(motion, links=motion.links[:, : len(figure.bones)])
+
+    def write(channels: Transform, undo: ExitStack) -> None:
+        actions = _NewActions(lambda _: name, keep_other_keys, undo)
+        for owner in figure.armature, *controls, *resting:
+            actions.clear(owner, _TRANSFORM)
+        for bone in resting:
+            actions.key(bone, motion.first_frame, Transform.of(np.eye(3)[None]), True)
+        for index, control in enumerate(controls):
+            slides = not (isinstance(control, PoseBone) and control.bone.use_connect)
+            actions.key(control, motion.first_frame, channels[:, index], slides)
+        actions.assign()
+
+    goals, findings = solver.goals(motion.links, offsets), []
+    constraints = [] if is_control_rig(figure) else enabled_constraints(figure)
     with ExitStack() as undo:
-        undo.callback(context.scene.frame_set, context.scene.frame_current)
-        actions: dict[Object, Action] = {}
-        for index in np.flatnonzero(moved.any(axis=(1, 2))):
-            owner = handles[index].owner
-            target = _object_of(owner)
-            if target not in actions:
-                actions[target] = _own_action(target, undo)
-            undo.callback(_restore, owner, _pose_of(owner))
-            shifted = np.abs(new - old)[:, index, :3, 3].max() * figure.meters_per_unit > _IN_PLACE
-            _write(actions[target], owner, frames, new[:, index], shifted)
-        if not actions:
-            return [Finding(Severity.NOTE, "The flight is already true, so nothing was changed.")]
-        for target, action in actions.items():
-            use_action(target, action)
-        span = frames[changed]
-        findings = _verify(
-            figure, plan.motion, sample_motion(figure, context.scene, *span[[0, -1]].tolist())
-        )
+        rounds = 1 if constraints else _MOST_ROUNDS
+        played = finish(_settle(solver, motion, state, goals, write, undo, rounds))
+        if constraints and _gaps(played, motion.links).max() > _BENT:
+            undo.close()
+            findings += _turn_off_constraints(figure)
+            played = finish(_settle(solver, motion, state, goals, write, undo))
+        undo.pop_all()
+    return findings + _shortfall(figure, motion, played)[1]
+
+
+def bake_change_steps(
+    figure: Figure, animated: Motion, motion: Motion, suffix: str
+) -> Steps[list[Finding] | None]:
+    """Change the figure's `animated` motion into `motion`, in copies of its actions.
+
+    Only the controls that have to move get new curves, and constraints stay at work. The copies'
+    names end in `suffix`. The result is any warnings, or None if there was nothing to change.
+
+    Raises:
+        YeadonError: If the rig cannot follow. Nothing is changed then.
+    """
+    changed = np.flatnonzero(_gaps(motion.links, animated.links).max(axis=1) > IN_PLACE)
+    if not len(changed):
+        return None
+    solver, first = ChannelSolver(figure, controls_of(figure)), motion.first_frame
+    count, part = len(solver.controls), slice(changed[0], changed[-1] + 1)
+    matrices = yield from _snapshots(
+        solver, motion, lambda: np.concatenate([solver.snapshot(), solver.bases()])
+    )
+    before = to_transform(matrices[:, -count:], 1.0)
+    state = RigState(matrices[part, :-count], before[part])
+    if _gaps(solver.link_frames(state.matrices), animated.links[part]).max() > _NOTICEABLE:
+        raise YeadonError("The animation has changed since the preview: preview again.")
+
+    def write(channels: Transform, undo: ExitStack) -> None:
+        actions = _NewActions(lambda original: f"{original} {suffix}", True, undo)
+        whole = joined_frames([before[: part.start], channels, before[part.stop :]])
+        turned, shifted = (change > IN_PLACE for change in solver.changes(state, channels))
+        for index in np.flatnonzero(turned | shifted):
+            actions.key(solver.controls[index], first, whole[:, index], shifted[index])
+        actions.assign()
+
+    wanted = Motion(motion.links[part], motion.rate, first + int(part.start))
+    goals = solver.goals(wanted.links, solver.offsets(state))
+    with ExitStack() as undo:
+        played = yield from _settle(solver, wanted, state, goals, write, undo)
+        distance, findings = _shortfall(figure, wanted, played)
+        if distance > _TOO_FAR:
+            raise YeadonError(
+                f"{findings[0]} Nothing was changed. Bake the rig to plain keys first."
+            )
         undo.pop_all()
     return findings
 
 
-def _channels(
-    context: Context, figure: Figure, plan: Plan, handles: list[Handle], changed: Array
-) -> Steps[tuple[Array, Array]]:
-    """Each handle's own matrix (frames, handles, 4, 4), as it is and as it has to be."""
-    scene, unit, count = context.scene, figure.meters_per_unit, len(plan.motion)
-    old, new = np.empty((2, count, len(handles), 4, 4))
-    with keeping_frame(scene):
-        for index, frame in enumerate(plan.motion.frame_numbers.tolist()):
-            scene.frame_set(frame)
-            old[index] = new[index] = [handle.owner.matrix_basis for handle in handles]
-            if changed[index]:
-                animated = plan.animated.links[index]
-                if _gaps(figure.link_frames(), animated).max() > _EQUAL:
-                    raise YeadonError("The animation has changed since the preview: preview again.")
-                moves = to_matrices(plan.motion.links[index] @ animated.inverse(), unit)
-                new[index] = _placed(context, handles, moves, unit)
-            yield index / count
-    return old, new
+def enabled_constraints(figure: Figure) -> list[Any]:
+    return [c for bone in figure.pose_bones for c in bone.constraints if c.enabled]
 
 
-def _placed(context: Context, handles: list[Handle], moves: Array, unit: float) -> list[Matrix]:
-    """The handles' own matrices once each has made its link's move. They are put back after."""
-    goals = {owner: moves[link] @ _in_world(owner) for owner, link in handles}
+def _settle(
+    solver: ChannelSolver,
+    motion: Motion,
+    state: RigState,
+    goals: Transform,
+    write: Callable[[Transform, ExitStack], None],
+    undo: ExitStack,
+    rounds: int = _MOST_ROUNDS,
+) -> Steps[Transform]:
+    """Write, play and correct, until the links follow or the channels change no more.
 
-    def is_off(owner: Owner) -> bool:
-        now, then = (to_transform(matrix, unit) for matrix in (_in_world(owner), goals[owner]))
-        return bool(_gaps(now, then) > _IN_PLACE)
-
-    chained = [
-        owner for owner in goals if isinstance(owner, PoseBone) and _shares_chain(owner, goals)
-    ]
-    with ExitStack() as undo:
-        for owner in goals:
-            if owner not in chained and is_off(owner):
-                undo.callback(_restore, owner, _pose_of(owner))
-                now, then = (to_transform(m, 1.0) for m in (_in_world(owner), goals[owner]))
-                _move(owner, Matrix((then @ now.inverse()).matrix.tolist()))
-                context.view_layer.update()
-        for bone in chained if any(map(is_off, chained)) else ():
-            undo.callback(_restore, bone, _pose_of(bone))
-            _start_at_goal(bone, goals)
-        return [owner.matrix_basis.copy() for owner in goals]
-
-
-def _shares_chain(bone: PoseBone, goals: dict[Owner, Array]) -> bool:
-    neighbors = bone.parent, *bone.children
-    return bool(bone.parent and bone.is_in_ik_chain) and any(
-        n in goals and n.is_in_ik_chain for n in neighbors
-    )
+    The last keys stay until `undo` is closed. The result is the links' frames as played.
+    """
+    tolerance = IN_PLACE + _SINGLE_PRECISION * np.abs(motion.links.translation).max()
+    channels = solver.step(state, goals)
+    for _ in range(rounds):
+        undo.close()
+        undo.callback(_evaluate_again)
+        write(channels, undo)
+        state = RigState((yield from _snapshots(solver, motion, solver.snapshot)), channels)
+        played = solver.link_frames(state.matrices)[:, : motion.links.translation.shape[1]]
+        if _gaps(played, motion.links).max() < tolerance:
+            break
+        channels = solver.step(state, goals)
+        if np.max(solver.changes(state, channels)) < tolerance:
+            break
+    return played
 
 
-def _start_at_goal(bone: PoseBone, goals: dict[Owner, Array]) -> None:
-    """IK would pick a knee of its own, unless its chain starts with nothing left to solve."""
-    inward, parent = np.array(_object_of(bone).matrix_world.inverted_safe()), bone.parent
-    above = goals[parent] if parent in goals else _in_world(parent)
-    basis = bone.bone.convert_local_to_pose(
-        Matrix((inward @ goals[bone]).tolist()),
-        bone.bone.matrix_local,
-        parent_matrix=Matrix((inward @ above).tolist()),
-        parent_matrix_local=parent.bone.matrix_local,
-        invert=True,
-    )
-    bone.matrix_basis = Matrix.LocRotScale(bone.location, basis.to_quaternion(), bone.scale)
+@dataclass
+class _NewActions:
+    """A new action for each object that gets keys, all of which `undo` takes back."""
 
+    name_after: Callable[[str], str]
+    copy: bool
+    undo: ExitStack
+    _actions: dict[Object, Action] = field(default_factory=dict)
 
-def _move(owner: Owner, move: Matrix) -> None:
-    """By `move` in the world. A bone in an IK chain has its pose before IK moved."""
-    if isinstance(owner, PoseBone):
-        convert = _object_of(owner).convert_space
-        own = convert(
-            pose_bone=owner, matrix=owner.matrix_basis, from_space="LOCAL", to_space="WORLD"
+    def clear(self, owner: Control, channels: Iterable[str]) -> None:
+        compat.remove_curves(self._action(owner), {owner.path_from_id(name) for name in channels})
+
+    def key(self, owner: Control, first: int, channels: Transform, location: bool) -> None:
+        for name in _TRANSFORM:  # where the old action has no keys, the new one's values would stay
+            self.undo.callback(setattr, owner, name, tuple(getattr(owner, name)))
+        action, frames = self._action(owner), first + np.arange(len(channels.translation))
+        self.clear(owner, _ROTATIONS + ("location",) * bool(location))
+        if location:
+            write_curves(action, owner, "location", frames, channels.translation)
+        write_rotations(action, owner, frames, channels.rotation * np.sign(owner.scale[:]))
+
+    def assign(self) -> None:
+        for target, action in self._actions.items():
+            use_action(target, action)
+
+    def _action(self, owner: Control) -> Action:
+        target = object_of(owner)
+        if target not in self._actions:
+            self._actions[target] = self._new_action(target)
+        return self._actions[target]
+
+    def _new_action(self, target: Object) -> Action:
+        animation = target.animation_data
+        check_local(target)
+        if animation and animation.use_tweak_mode:
+            raise YeadonError(
+                f"{target.name} is in NLA tweak mode, so it cannot take a new action."
+            )
+        original = animation.action if animation else None
+        action = (
+            compat.copy_own_action(target) if original and self.copy else bpy.data.actions.new("")
         )
-        basis = convert(pose_bone=owner, matrix=move @ own, from_space="WORLD", to_space="LOCAL")
-    else:
-        basis = owner.matrix_basis @ owner.matrix_world.inverted_safe() @ move @ owner.matrix_world
-    location, rotation, _ = basis.decompose()
-    if isinstance(owner, PoseBone) and owner.bone.use_connect:
-        location = owner.location
-    owner.matrix_basis = Matrix.LocRotScale(location, rotation, owner.scale)
+        action.name, action.use_fake_user = self.name_after((original or target).name), False
+        self.undo.callback(bpy.data.actions.remove, action)
+        self.undo.callback(compat.assign_action, target, original)
+        if original is not None:
+            self.undo.callback(setattr, original, "use_fake_user", original.use_fake_user)
+        return action
 
 
-def _object_of(owner: Owner) -> Object:
-    return cast(Object, owner.id_data)
+def _snapshots(solver: ChannelSolver, motion: Motion, take: Callable[[], Array]) -> Steps[Array]:
+    frames = motion.first_frame, motion.last_frame
+    return snapshot_steps(
+        solver.figure, bpy.context.scene, *frames, take=take, needed=solver.objects
+    )
 
 
-def _in_world(owner: Owner) -> Array:
-    if isinstance(owner, PoseBone):
-        return np.array(_object_of(owner).matrix_world @ owner.matrix)
-    return np.array(owner.matrix_world)
+def _evaluate_again() -> None:
+    scene = bpy.context.scene
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
-def _pose_of(owner: Owner) -> dict[str, tuple[float, ...]]:
-    return {name: tuple(getattr(owner, name)) for name in ("location", "scale", *_ROTATIONS)}
+def _turn_off_constraints(figure: Figure) -> list[Finding]:
+    warnings = []
+    if any(constraint.name == CONSTRAINT_NAME for constraint in enabled_constraints(figure)):
+        definition = stored_definition(figure.armature)
+        update_figure(bpy.context, figure.armature, replace(definition, joint_limits=False))
+        warnings.append("Joint Limits is now off, since the motion goes past them.")
+    others = [(bone, c) for bone in figure.pose_bones for c in bone.constraints if c.enabled]
+    for _, constraint in others:
+        constraint.enabled = False
+    if others:
+        names = ", ".join(f"{constraint.name} on {bone.name}" for bone, constraint in others)
+        warnings.append(f"These constraints are now off, since they bend the motion: {names}.")
+    return [Finding(Severity.WARNING, text) for text in warnings]
 
 
-def _restore(owner: Owner, pose: dict[str, tuple[float, ...]]) -> None:
-    for name, values in pose.items():
-        setattr(owner, name, values)
-
-
-def _own_action(target: Object, undo: ExitStack) -> Action:
-    """A copy of the target's action, or an empty one; not yet assigned."""
-    animation = target.animation_data
-    check_local(target)
-    if animation and animation.use_tweak_mode:
-        raise YeadonError(f"{target.name} is in NLA tweak mode, so it cannot take a new action.")
-    original = animation.action if animation else None
-    action = compat.copy_own_action(target) if original else bpy.data.actions.new("")
-    action.name, action.use_fake_user = f"{(original or target).name} flight", False
-    undo.callback(bpy.data.actions.remove, action)
-    undo.callback(compat.assign_action, target, original)
-    if original is not None:
-        undo.callback(setattr, original, "use_fake_user", original.use_fake_user)
-    return action
-
-
-def _write(action: Action, owner: Owner, frames: IntArray, bases: Array, shifted: bool) -> None:
-    channels = to_transform(bases, 1.0)
-    compat.remove_curves(action, {owner.path_from_id(name) for name in _ROTATIONS})
-    write_rotations(action, owner, frames, channels.rotation * np.sign(owner.scale[:]))
-    if shifted:
-        compat.remove_curves(action, {owner.path_from_id("location")})
-        write_curves(action, owner, "location", frames, channels.translation)
-
-
-def _verify(figure: Figure, planned: Motion, baked: Motion) -> list[Finding]:
-    wanted = planned.between(baked.first_frame, baked.last_frame).links
-    centers = figure.tree.inertias.com
-    gaps = np.linalg.norm(baked.links.apply(centers) - wanted.apply(centers), axis=-1)
-    index, link = np.unravel_index(gaps.argmax(), gaps.shape)
+def _shortfall(figure: Figure, motion: Motion, played: Transform) -> tuple[float, list[Finding]]:
+    """The farthest that a link is from the motion, in meters, and a warning if that would show."""
+    points = figure.tree.inertias.com[: played.translation.shape[1], None] + _LEVER * np.eye(3)
+    apart = played[..., None].apply(points) - motion.links[..., None].apply(points)
+    distances = np.linalg.norm(apart, axis=-1).max(axis=-1)
+    index, link = np.unravel_index(distances.argmax(), distances.shape)
     name = (*figure.bones, *(prop.name for prop in figure.props))[link]
     message = (
-        f"On frame {baked.first_frame + index} {name} is {1000 * gaps.max():.0f} mm from the "
-        "preview: a constraint, a driver or a blended action holds it back."
+        f"On frame {motion.first_frame + index} {name} is {1000 * distances.max():.0f} mm from the "
+        "motion: a constraint, a driver or a blended action holds it back."
     )
-    if gaps.max() > _TOO_FAR:
-        raise YeadonError(f"{message} Nothing was changed. Bake the rig to plain keys first.")
-    return [Finding(Severity.WARNING, message)] if gaps.max() > _EQUAL else []
+    worst = float(distances.max())
+    return worst, [Finding(Severity.WARNING, message)] if worst > _NOTICEABLE else []
 
 
 def _gaps(first: Transform, second: Transform) -> Array:
-    return np.abs(first.matrix - second.matrix).max(axis=(-1, -2))
+    turns = np.abs(first.rotation - second.rotation).max(axis=(-1, -2))
+    return np.maximum(turns, np.abs(first.translation - second.translation).max(axis=-1))

@@ -1,104 +1,102 @@
 """What has to be keyed to move a figure's links: its own bones, or the controls that drive them."""
 
+import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from bpy.types import Object, PoseBone
 
 from ...motion.ik.limbs import limbs_of
 from ..figure.figure import Figure
 
-Owner: TypeAlias = PoseBone | Object
+Control: TypeAlias = PoseBone | Object
+# Each control, and the link that it has to move with.
+Controls: TypeAlias = dict[Control, int]
 
-# Each control of a Rigify limb, and the segment that it moves with. Targets come first.
-_RIGIFY = {
-    "foot_ik": "foot",
-    "hand_ik": "hand",
-    "thigh_ik_target": "thigh",
-    "upper_arm_ik_target": "upper_arm",
-    "thigh_ik": "thigh",
-    "upper_arm_ik": "upper_arm",
-    "thigh_fk": "thigh",
-    "shin_fk": "shank",
-    "foot_fk": "foot",
-    "upper_arm_fk": "upper_arm",
-    "forearm_fk": "forearm",
-    "hand_fk": "hand",
-    # Its IK shortens a limb by a per cent or so as it bends; these take that out again.
-    "thigh_tweak": "thigh",
-    "shin_tweak": "shank",
-    "upper_arm_tweak": "upper_arm",
-    "forearm_tweak": "forearm",
-}
+# Rigify names a bone's controls after it, with the side and the number last. The tweaks take out
+# what the others leave: its IK shortens a bending limb, and its spine bends along a curve.
+_RIGIFY_NAME = re.compile(r"DEF-(.*?)((?:[._-][LlRr])?(?:\.\d+)?)")
+_RIGIFY_FORMS = "{}", "{}_fk", "{}_ik", "{}_ik_target", "{}_tweak", "tweak_{}"
+_RIGIFY_TRUNK = {"torso": "pelvis", "neck": "neck_1", "head": "head"}
+_RIGIFY_MECHANISM = "DEF-", "MCH-", "ORG-", "VIS_"
 _COPYING = {"COPY_TRANSFORMS", "COPY_LOCATION", "COPY_ROTATION"}
 
 
-class Handle(NamedTuple):
-    """`owner` has to move as the link does, unless an earlier handle has already taken it along."""
-
-    owner: Owner
-    link: int
-
-
-def handles_of(figure: Figure) -> list[Handle]:
-    """In the order in which they must be placed."""
-    bones = [figure.armature.pose.bones[name] for name in figure.bones]
-    handles = [
-        *(Handle(carrier, 0) for carrier in _carriers(figure.armature, bones[0])),
-        *(
-            Handle(prop, link)
-            for link, prop in enumerate(figure.props, start=len(bones))
-            if not prop.find_armature() and prop.parent is None and is_free(prop)
-        ),
-        *(list(_rigify_controls(figure)) or _targets(figure, bones)),
-        *(Handle(bone, link) for link, bone in enumerate(bones) if is_free(bone)),
-    ]
-    # A control that is listed twice keeps its first place and its last link.
-    return list({handle.owner: handle for handle in handles}.values())
+def is_control_rig(figure: Figure) -> bool:
+    """Whether its bones hang from controls, and not from one another as the links do."""
+    bones = figure.pose_bones
+    pairs = zip(bones[1:], figure.tree.parents[1:], strict=False)
+    return not all(bones[parent] in bone.parent_recursive for bone, parent in pairs)
 
 
-def is_free(owner: Owner) -> bool:
+def controls_of(figure: Figure) -> Controls:
+    """The controls that change the figure's present animation, with its constraints at work."""
+    bones, is_rigify = figure.pose_bones, _is_rigify(figure.armature)
+    roots = [bone for bone in figure.armature.pose.bones if bone.parent is None and is_free(bone)]
+    moves_itself = is_free(bones[0]) and not (bones[0].bone.use_connect or is_rigify)
+    controls: Controls = {} if moves_itself else dict.fromkeys(roots, 0)
+    for link, prop in enumerate(figure.props, start=len(bones)):
+        if not prop.find_armature() and prop.parent is None and is_free(prop):
+            controls[prop] = link
+    if is_rigify:
+        return controls | dict(_rigify_controls(figure))
+    own = {bone: link for link, bone in enumerate(bones) if is_free(bone)}
+    return controls | dict(_targets(figure)) | own
+
+
+def posing_controls(figure: Figure) -> tuple[Controls, set[PoseBone]]:
+    """The controls that pose the figure from rest, and the other bones that must stay at rest."""
+    bones, armature = figure.pose_bones, figure.armature
+    if not is_control_rig(figure):
+        between = {parent for bone in bones for parent in bone.parent_recursive} - set(bones)
+        return {bone: link for link, bone in enumerate(bones)}, between
+    sources = {bone for bone in _sources(bones) if is_free(bone)}
+    if _is_rigify(armature):
+        controls = dict(_rigify_controls(figure))
+        sources = {bone for bone in sources if not bone.name.startswith(_RIGIFY_MECHANISM)}
+    else:
+        controls = {owner: link for owner, link in controls_of(figure).items() if link < len(bones)}
+    return controls, {bone for bone in sources if bone not in controls}
+
+
+def is_free(owner: Control) -> bool:
     """Whether its own channels say where it is."""
-    return all(c.type == "IK" or c.type.startswith("LIMIT") for c in _constraints(owner))
+    return all(c.type == "IK" or c.type.startswith("LIMIT") for c in acting_constraints(owner))
 
 
-def _carriers(armature: Object, pelvis: PoseBone) -> list[PoseBone]:
-    """The pelvis if it can be moved, or else the rig's roots, which take every control along."""
-    if is_free(pelvis) and not pelvis.bone.use_connect and not _is_rigify(armature):
-        return [pelvis]
-    return [bone for bone in armature.pose.bones if bone.parent is None and is_free(bone)]
+def acting_constraints(owner: Control) -> list[Any]:
+    return [c for c in owner.constraints if c.enabled and c.influence > 0]
 
 
-def _rigify_controls(figure: Figure) -> Iterator[Handle]:
-    bones, segments = figure.armature.pose.bones, figure.subject.segments
-    if not _is_rigify(figure.armature):
-        return
-    for name, link in (
-        ("torso", 0),
-        *(
-            (f"{control}.{side.upper()}", segments.index(f"{kind}_{side}"))
-            for control, kind in _RIGIFY.items()
-            for side in "lr"
-            if f"{kind}_{side}" in segments
-        ),
-    ):
-        if name in bones:
-            yield Handle(bones[name], link)
+def _is_rigify(armature: Object) -> bool:
+    return armature.data.get("rig_id") is not None
 
 
-def _targets(figure: Figure, bones: list[PoseBone]) -> Iterator[Handle]:
+def _rigify_controls(figure: Figure) -> Iterator[tuple[Control, int]]:
+    bones, links = figure.armature.pose.bones, figure.tree.names
+    names = {name: links.index(link) for name, link in _RIGIFY_TRUNK.items() if link in links}
+    for link, bone in enumerate(figure.bones):
+        if parts := _RIGIFY_NAME.fullmatch(bone):
+            names |= {form.format(parts[1]) + parts[2]: link for form in _RIGIFY_FORMS}
+    return ((bones[name], link) for name, link in names.items() if name in bones)
+
+
+def _targets(figure: Figure) -> Iterator[tuple[Control, int]]:
     """What the bones copy or reach for, on any other rig."""
     ends = {
         link: (limb.holder, int(limb.upper[0]))
         for limb in limbs_of(figure.subject)
         for link in (int(limb.lower[0]), limb.holder)
     }
-    for link, bone in enumerate(bones):
+    for link, bone in enumerate(figure.pose_bones):
         yield from _followed(bone, link, *ends.get(link, (link, link)), seen={bone})
 
 
-def _followed(owner: Owner, link: int, end: int, upper: int, seen: set[Owner]) -> Iterator[Handle]:
-    for constraint in _constraints(owner):
+def _followed(
+    owner: Control, link: int, end: int, upper: int, seen: set[Control]
+) -> Iterator[tuple[Control, int]]:
+    """An IK target moves with the `end` of its limb, and a pole with the `upper` link."""
+    for constraint in acting_constraints(owner):
         aims = [("target", "subtarget", end if constraint.type == "IK" else link)]
         if constraint.type == "IK":
             aims.append(("pole_target", "pole_subtarget", upper))
@@ -111,12 +109,17 @@ def _followed(owner: Owner, link: int, end: int, upper: int, seen: set[Owner]) -
             if constraint.type in _COPYING:
                 yield from _followed(target, link, end, upper, seen | {target})
             if is_free(target):
-                yield Handle(target, mover)
+                yield target, mover
 
 
-def _is_rigify(armature: Object) -> bool:
-    return armature.data.get("rig_id") is not None
-
-
-def _constraints(owner: Owner) -> list[Any]:
-    return [c for c in owner.constraints if c.enabled and c.influence > 0]
+def _sources(bones: list[PoseBone]) -> set[PoseBone]:
+    """The bones, and all of their armature's that they depend on by parents or constraints."""
+    armature: Any = bones[0].id_data
+    found, waiting = set(bones), list(bones)
+    for bone in waiting:
+        aims = [aim for c in bone.constraints for aim in getattr(c, "targets", [c])]
+        names = [aim.subtarget for aim in aims if getattr(aim, "target", None) == armature]
+        new = {bone.parent, *map(armature.pose.bones.get, names)} - found - {None}
+        found |= new
+        waiting += new
+    return found

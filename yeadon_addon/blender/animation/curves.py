@@ -1,38 +1,18 @@
-"""Writes a motion as keyframes on bones that are posed directly, without IK or constraints."""
+"""Writes sampled values as the keys of an action."""
 
-import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Object, PoseBone
-from mathutils import Euler, Matrix
 
 from ...mechanics.arrays import Array, IntArray
-from ...mechanics.motion import Motion
-from ...mechanics.rotations import continuous_quaternions, to_quaternion, to_rotation_vector
-from ...mechanics.transform import Transform
+from ...mechanics.rotations import (
+    continuous_angles,
+    continuous_quaternions,
+    to_quaternion,
+    to_rotation_vector,
+)
 from ..data import compat
-from ..data.matrices import to_matrices, to_transform
-from ..figure.figure import Figure
 
 _LINEAR = 1  # of `Keyframe.interpolation`, which `foreach_set` takes as a number
-
-
-def bake_motion(figure: Figure, motion: Motion, name: str) -> Action:
-    """A new action, assigned to the armature, whose object is taken to stay where it is now."""
-    armature = figure.armature
-    world = np.array(armature.matrix_world)
-    links = motion.links[:, : len(figure.bones)]  # props follow by themselves
-    posed = to_matrices(links @ figure.links_in_bones.inverse(), figure.meters_per_unit)
-    in_armature = to_transform(np.linalg.inv(world) @ posed, 1.0)
-    poses = {bone: in_armature[:, link] for link, bone in enumerate(figure.bones)}
-    action = bpy.data.actions.new(name)
-    for bone_name, pose in poses.items():
-        bone = armature.pose.bones[bone_name]
-        basis = _unposed(bone, poses).inverse() @ pose
-        if not bone.bone.use_connect:
-            write_curves(action, bone, "location", motion.frame_numbers, basis.translation)
-        write_rotations(action, bone, motion.frame_numbers, basis.rotation)
-    use_action(armature, action)
-    return action
 
 
 def use_action(target: Object, action: Action) -> None:
@@ -73,24 +53,8 @@ def write_rotations(
         angles = np.linalg.norm(vectors, axis=-1, keepdims=True)
         attribute, values = "rotation_axis_angle", np.hstack([angles, vectors])
     else:
-        attribute, values = "rotation_euler", _continuous_eulers(rotations, owner.rotation_mode)
+        # Blender names an order from the last turn to the first.
+        order = ["XYZ".index(axis) for axis in owner.rotation_mode[::-1]]
+        angles = continuous_angles(np.eye(3)[order], rotations)
+        attribute, values = "rotation_euler", angles[:, np.argsort(order)]
     write_curves(action, owner, attribute, frames, values)
-
-
-def _unposed(bone: PoseBone, poses: dict[str, Transform]) -> Transform:
-    """Where the bone would be with no pose of its own; bones in between count as at rest."""
-    carrier = next((parent for parent in bone.parent_recursive if parent.name in poses), None)
-    if carrier is None:
-        return _rest(bone)
-    return poses[carrier.name] @ (_rest(carrier).inverse() @ _rest(bone))
-
-
-def _rest(bone: PoseBone) -> Transform:
-    return to_transform(np.array(bone.bone.matrix_local), 1.0)
-
-
-def _continuous_eulers(rotations: Array, order: str) -> Array:
-    eulers = [Euler((0, 0, 0), order)]
-    for rotation in rotations.tolist():
-        eulers.append(Matrix(rotation).to_euler(order, eulers[-1]))
-    return np.array(eulers[1:])

@@ -1,6 +1,6 @@
 """Switches off what a figure's pose does not depend on, while many frames are sampled."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 
 from bpy.types import FCurve, Object, Scene
@@ -10,15 +10,17 @@ from ..figure.figure import Figure
 
 
 @contextmanager
-def only_the_pose(figure: Figure, scene: Scene) -> Iterator[None]:
+def only_the_pose(figure: Figure, scene: Scene, needed: Collection[Object]) -> Iterator[None]:
     """Skinning can cost ten times the pose, and the keys of fingers and face several times."""
-    meshes = _idle_meshes(figure, scene)
+    meshes = _idle_meshes(figure, scene).difference(needed)
     with ExitStack() as undo:
         for layer in scene.view_layers:
             for mesh in meshes.intersection(layer.objects.selected):
                 undo.callback(mesh.select_set, True, view_layer=layer)
-        switches = [(mesh, "hide_viewport") for mesh in meshes]
-        for owner, switch in switches + [(curve, "mute") for curve in _idle_curves(figure)]:
+        switches: list[tuple[Object | FCurve, str]] = [(mesh, "hide_viewport") for mesh in meshes]
+        if figure.armature not in needed:
+            switches += [(curve, "mute") for curve in _idle_curves(figure)]
+        for owner, switch in switches:
             setattr(owner, switch, True)
             undo.callback(setattr, owner, switch, False)
         yield
@@ -44,9 +46,7 @@ def _idle_curves(figure: Figure) -> list[FCurve]:
     constraints = [constraint for owner in (armature, *bones) for constraint in owner.constraints]
     if animation.drivers or figure.props or any(c.type != "LIMIT_ROTATION" for c in constraints):
         return []
-    carrying = {
-        bone for name in figure.bones for bone in (bones[name], *bones[name].parent_recursive)
-    }
+    carrying = {bone for own in figure.pose_bones for bone in (own, *own.parent_recursive)}
     idle = {bone.path_from_id() for bone in bones if bone not in carrying}
     curves = action_curves(animation.action)
     return [c for c in curves if not c.mute and c.data_path.rpartition(".")[0] in idle]

@@ -1,9 +1,10 @@
 """Samples a figure's evaluated animation, constraints and all."""
 
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
 
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Object, Scene
 
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
@@ -26,17 +27,25 @@ def sampling_steps(
 
 
 def snapshot_steps(
-    figure: Figure, scene: Scene, first: int, last: int, every: int = 1
+    figure: Figure,
+    scene: Scene,
+    first: int,
+    last: int,
+    every: int = 1,
+    take: Callable[[], Array] | None = None,
+    needed: Collection[Object] = (),
 ) -> Steps[Array]:
+    """The figure's snapshot on each sample, or what `take` reads of it and of `needed` objects."""
+    take = take or figure.snapshot
     count = every * (last - first) + 1
     if not 1 <= count <= MAX_FRAMES:
         raise YeadonError(f"Frames {first} to {last} must be 1 to {MAX_FRAMES:,} frames.")
-    snapshots = np.empty((count, *figure.snapshot().shape))
-    economy = only_the_pose(figure, scene) if count > _FEW_FRAMES else nullcontext()
-    with keeping_frame(scene), economy:
+    snapshots = np.empty((count, *take().shape))
+    muting = only_the_pose(figure, scene, needed) if count > _FEW_FRAMES else nullcontext()
+    with keeping_frame(scene), muting:
         for index in range(count):
             scene.frame_set(first + index // every, subframe=index % every / every)
-            snapshots[index] = figure.snapshot()
+            snapshots[index] = take()
             yield index / count
     return snapshots
 

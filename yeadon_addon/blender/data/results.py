@@ -1,64 +1,115 @@
-"""Keeps each armature's last analysis while the file is open, and notices when it goes stale."""
+"""Keeps each armature's last results while the file is open, and notices when they go stale."""
 
+from array import array
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from zlib import crc32
 
+import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import ID, Action, Depsgraph, Object, Scene
 
-from .settings.analysis import fields_of
+from .compat import action_curves
+from .selection import props_of
 
 if TYPE_CHECKING:
     from ...motion.analysis import Analysis
+    from ...motion.flight.planning import Plan
 
+_Value = TypeVar("_Value")
 _STALE_MARK = " (stale)"
 
 
+# Subscript it only in quotes: `typing` caches the alias, which would keep `bpy` from being freed,
+# and Blender's module then hangs at exit.
 @dataclass
-class Result:
-    """It rests on `inputs`, and on the `actions` (by session ID), which may since be `edited`."""
+class Result(Generic[_Value]):
+    """A `value` that rests on `inputs`, and on `actions` (by session ID) that may get `edited`."""
 
-    analysis: "Analysis"
+    value: _Value
     inputs: object
     actions: frozenset[int]
     checksum: int  # of their keys
     edited: bool = False
 
+    def is_stale(self, inputs: object) -> bool:
+        return self.edited or inputs != self.inputs
 
-_RESULTS: dict[int, Result] = {}
-
-
-def result_of(armature: Object) -> Result | None:
-    return _RESULTS.get(armature.session_uid)
-
-
-def keep(armature: Object, result: Result) -> None:
-    _RESULTS[armature.session_uid] = result
+    def check_keys(self) -> None:
+        """A script can edit keys and change the frame before Blender tells of it."""
+        self.edited |= self.checksum != _checksum(self.actions)
 
 
-def forget(armature: Object) -> None:
-    _RESULTS.pop(armature.session_uid, None)
+class Results(dict[int, "Result[_Value]"]):
+    """One kind of result, by its armature's session ID."""
+
+    def of(self, armature: Object | None) -> "Result[_Value] | None":
+        return self.get(armature.session_uid) if armature else None
+
+    def keep(self, armature: Object, value: _Value, inputs: object) -> None:
+        bpy.context.view_layer.update()  # or an earlier edit would be noticed after this
+        actions = _actions_behind(armature)
+        self[armature.session_uid] = Result(value, inputs, actions, _checksum(actions))
+
+    def discard(self, armature: Object) -> None:
+        self.pop(armature.session_uid, None)
+
+
+ANALYSES: "Results[Analysis]" = Results()
+PREVIEWS: "Results[Plan]" = Results()
 
 
 @persistent  # type: ignore[untyped-decorator]
-def forget_all(*_: object) -> None:
-    _RESULTS.clear()
+def _forget_all(*_: object) -> None:
+    ANALYSES.clear()
+    PREVIEWS.clear()
 
 
 @persistent  # type: ignore[untyped-decorator]
-def notice_edits(scene: Scene, depsgraph: Depsgraph) -> None:
-    fresh = {uid: result for uid, result in _RESULTS.items() if not result.edited}
-    if not fresh or not depsgraph.id_type_updated("ACTION"):
+def _notice_edits(scene: Scene, depsgraph: Depsgraph) -> None:
+    if not ((ANALYSES or PREVIEWS) and depsgraph.id_type_updated("ACTION")):
         return
     changed = {update.id.original.session_uid for update in depsgraph.updates}
-    for uid, result in fresh.items():
-        if result.actions & changed:
+    results: list[tuple[int, Result[Any]]] = [*ANALYSES.items(), *PREVIEWS.items()]
+    for uid, result in results:
+        if result.actions & changed and not result.edited:
             result.edited = True
-            _mark_curves(scene, uid)
+            if result is ANALYSES.get(uid):
+                _mark_curves(scene, uid)
 
 
 def _mark_curves(scene: Scene, uid: int) -> None:
     for armature in scene.objects:
-        curves = fields_of(armature).curves if armature.session_uid == uid else None
+        curves = _curves_of(armature) if armature.session_uid == uid else None
         if curves is not None and not curves.library:
             curves.name += _STALE_MARK
+
+
+def _curves_of(armature: Any) -> Any:
+    return armature.yeadon_analysis.curves
+
+
+def _actions_behind(armature: Object) -> frozenset[int]:
+    """Its own, and those of every object that it refers to: parents, IK targets, drivers."""
+    users = bpy.data.user_map(key_types={"OBJECT", "ACTION"}, value_types={"OBJECT"})
+    users.pop(_curves_of(armature), None)
+    reached: set[ID] = {armature, *props_of(armature, bpy.context.scene)}
+    while found := {used for used in users.keys() - reached if users[used] & reached}:
+        reached |= found
+    return frozenset(item.session_uid for item in reached if isinstance(item, Action))
+
+
+def _checksum(session_ids: frozenset[int]) -> int:
+    total = 0
+    for action in (action for action in bpy.data.actions if action.session_uid in session_ids):
+        for curve in action_curves(action):
+            keys = array("f", [0.0]) * (2 * len(curve.keyframe_points))
+            curve.keyframe_points.foreach_get("co", keys)
+            total = crc32(keys, total)
+    return total
+
+
+HOOKS = (
+    (bpy.app.handlers.depsgraph_update_post, _notice_edits),
+    (bpy.app.handlers.load_pre, _forget_all),
+)

@@ -98,6 +98,14 @@ def store_mass_properties(armature: Object, bones: Sequence[str], inertias: Mass
                 _store(owner, key, value)
 
 
+def release_prop(prop: Object) -> None:
+    """Clear its mass. A prop that we parented goes back to where it was."""
+    if prop.parent_type == "BONE" and prop.get(keys.PROP_BONE) == prop.parent_bone:
+        prop.parent = None
+    for key in keys.PROP, keys.PROP_BONE, *BONE_PROPERTIES:
+        prop.pop(key, None)
+
+
 def _store(owner: Any, key: str, value: float | list[float]) -> None:
     is_new = key not in owner
     owner[key] = value

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, PoseBone
 
 from ...body.body import Body
 from ...character.placement import Placement
@@ -37,6 +37,10 @@ class Figure(Placement):
     @property
     def tree(self) -> Tree:
         return self.subject.tree
+
+    @property
+    def pose_bones(self) -> list[PoseBone]:
+        return [self.armature.pose.bones[name] for name in self.bones]
 
     def snapshot(self) -> Array:
         """The raw state of the present frame: cheap to take, and turned into frames later."""

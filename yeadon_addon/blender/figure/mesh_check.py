@@ -20,9 +20,9 @@ from ...mechanics.inertia import (
     inertia_from_spread,
     spread_from_inertia,
 )
+from ..data.meshes import temporary_mesh, triangle_mesh
 from ..data.selection import is_generated
 from ..data.storage import stored_definition
-from .character.meshes import temporary_mesh, triangle_mesh
 from .figure import Figure
 from .solids import solid_objects
 

@@ -17,9 +17,9 @@ from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
 from ..data import keys
 from ..data.bulk import read_column
+from ..data.meshes import temporary_mesh, triangle_mesh
 from ..data.selection import props_of
 from ..data.storage import BONE_PROPERTIES, check_local
-from .character.meshes import temporary_mesh, triangle_mesh
 from .character.setups import measured_meshes
 from .figure import Figure, prop_frames, prop_matrix
 
@@ -105,14 +105,6 @@ def set_prop_mass(prop: Object, mass: float, meters_per_unit: float) -> None:
     columns = inertia.mass, inertia.com, inertia.moments, inertia.products
     for key, column in zip(BONE_PROPERTIES, columns, strict=True):
         prop[key] = (column + 0.0).tolist()
-
-
-def release_prop(prop: Object) -> None:
-    """Where `make_prop` parented it, it goes back to where it was."""
-    if prop.parent_type == "BONE" and prop.get(keys.PROP_BONE) == prop.parent_bone:
-        prop.parent = None
-    for key in keys.PROP, keys.PROP_BONE, *BONE_PROPERTIES:
-        prop.pop(key, None)
 
 
 def prop_named(armature: Object, scene: Scene, name: str) -> Object:

@@ -12,7 +12,7 @@ from ...mechanics.arrays import Array
 from ...reports.sketching.sketch import Paint, Sketch, View, discs, shaded
 from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
 from ..data import compat
-from ..figure.character.meshes import temporary_mesh, triangle_mesh
+from ..data.meshes import temporary_mesh, triangle_mesh
 from .studio import render, studio
 
 _SAMPLES = 8

@@ -9,14 +9,19 @@ from bpy.types import Context
 from ...errors import Finding, Severity, YeadonError
 from ...formats.motions.bvh import Clip, bvh_text
 from ...formats.output import staged, write_file
+from ...formats.saved.definition import Definition
+from ...mechanics.motion import Motion
 from ...steps import finish
+from ..animation.controls import is_control_rig
 from ..animation.sampling import snapshot_steps
 from ..data.matrices import to_transform
 from ..data.units import frame_rate
 from ..figure.character.meshes import character_meshes
 from ..figure.character.scaling import scale_character
 from ..figure.figure import Figure
-from .blend_files import quietly, save_blend
+from ..workflows.transfer import add_performer
+from .blend_files import new_blend, quietly, save_blend
+from .character_files import set_frame_rate
 
 
 def save_clip(figure: Figure, frames: tuple[int, int], path: Path) -> list[Finding]:
@@ -28,6 +33,15 @@ def save_clip(figure: Figure, frames: tuple[int, int], path: Path) -> list[Findi
     (_save_bvh if suffix == ".bvh" else _save_glb)(bpy.context, figure, min(first, 1), last, path)
     message = f"A {suffix} file has no frame {first}, so its numbers are {1 - first} higher."
     return [Finding(Severity.NOTE, message)] if first < 1 else []
+
+
+def save_performance(definition: Definition, motion: Motion, name: str, path: Path) -> None:
+    """A new file with a generated rig that plays `motion`."""
+    context = new_blend()
+    set_frame_rate(context.scene, motion.rate)
+    context.scene.frame_end = motion.last_frame
+    figure = add_performer(context, definition, motion, name)
+    save_clip(figure, (motion.first_frame, motion.last_frame), path)
 
 
 def _save_bvh(context: Context, figure: Figure, first: int, last: int, path: Path) -> None:
@@ -51,13 +65,10 @@ def _save_bvh(context: Context, figure: Figure, first: int, last: int, path: Pat
 
 def _skeleton(figure: Figure) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """Names and parents: all of a plain skeleton, but only the body's bones of a control rig."""
-    bones = figure.armature.pose.bones
-    links = [bones[name] for name in figure.bones]
-    parents = figure.tree.parents[: len(links)]
-    pairs = zip(links[1:], parents[1:], strict=True)
-    if not all(links[parent] in bone.parent_recursive for bone, parent in pairs):
-        return figure.bones, parents
-    root = [links[0], *links[0].parent_recursive][-1]
+    if is_control_rig(figure):
+        return figure.bones, figure.tree.parents[: len(figure.bones)]
+    pelvis = figure.pose_bones[0]
+    root = [pelvis, *pelvis.parent_recursive][-1]
     family = [root, *root.children_recursive]
     return tuple(bone.name for bone in family), (-1, *(family.index(b.parent) for b in family[1:]))
 

@@ -9,8 +9,6 @@ from ...errors import YeadonError
 from ...steps import Steps, finish
 from .operators import Operator
 
-__all__ = ["Job", "Steps", "finish"]
-
 _SLICE_SECONDS = 0.1
 
 

@@ -1,6 +1,6 @@
 """Draws a sketch over the 3D View."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -18,7 +18,6 @@ from ...reports.labels import Rectangle
 from ...reports.sketching.sketch import Paint, Photo, Sketch, Surface, View, discs, in_front, shaded
 from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
 from ..data.units import meters_per_unit
-from .overlay import Painter
 
 _FONT = 0
 # In pixels at a UI scale of 1. Blender's own text and buttons take the top and the right.
@@ -31,7 +30,7 @@ _UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _SQUARE_TRIANGLES = [0, 1, 2, 0, 2, 3]
 
 
-def painted(context: Context, painters: Iterable[Painter]) -> Sketch:
+def painted(context: Context, painters: Iterable[Callable[[Context, Sketch], None]]) -> Sketch:
     sketch = Sketch()
     for paint in painters:
         with suppress(YeadonError):  # the panel says what is wrong

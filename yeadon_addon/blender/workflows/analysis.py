@@ -1,72 +1,110 @@
-"""What the analysis operators do."""
+"""Analyzes a figure's animation, keeps the result, and tells when that has gone stale."""
 
 from pathlib import Path
-from zlib import crc32
 
-import bpy
-from bpy.types import ID, Action, Context, Object
+import numpy as np
+from bpy.types import Context, Object, Scene
 
 from ...errors import YeadonError
-from ...motion.analysis import Analysis
+from ...mechanics.transform import Transform
+from ...motion.analysis import Analysis, AnalysisSettings, analyze
+from ...motion.clip_checks import stands_still
+from ...motion.contacts import ContactOverride
 from ...reports.analysis_page import write_analysis
 from ...steps import Steps
-from ..animation.timeline import first_frame
-from ..data import results
-from ..data.bulk import read_column
-from ..data.compat import action_curves
+from ..animation.sampling import sampling_steps
+from ..animation.timeline import animated_frames, animation_state, first_frame
+from ..data.results import ANALYSES, Result
 from ..data.settings.analysis import fields_of
+from ..data.units import as_typed, meters_per_unit
 from ..figure.figure import Figure
 from ..figure.kinds import active_figure, figure_of
-from . import analysis_curves as curves
-from . import running
+from .analysis_curves import write_curves
+
+_SAME_POSE = 1e-4
+
+
+def settings_of(armature: Object, scene: Scene) -> AnalysisSettings:
+    fields = fields_of(armature)
+    x, y, z = (as_typed(part) * scene.use_gravity for part in scene.gravity[:])
+    return AnalysisSettings(
+        cutoff=as_typed(fields.cutoff) if fields.use_cutoff else None,
+        floor=as_typed(fields.floor) * meters_per_unit(scene) if fields.use_floor else None,
+        gravity=(0.0, 0.0, -as_typed(fields.gravity)) if fields.use_gravity else (x, y, z),
+        friction=as_typed(fields.friction),
+        strength=as_typed(fields.strength),
+        contacts=tuple(
+            ContactOverride(row.limb, row.frame_start, row.frame_end, row.touching)
+            for row in fields.contacts
+        ),
+    )
+
+
+def chosen_frames(armature: Object, scene: Scene) -> tuple[int, int]:
+    fields = fields_of(armature)
+    if fields.use_frames:
+        return fields.frame_start, fields.frame_end
+    return animated_frames(armature, scene)
+
+
+def analysis_steps(
+    figure: Figure, scene: Scene, frames: tuple[int, int], settings: AnalysisSettings
+) -> Steps[Analysis]:
+    motion = yield from sampling_steps(figure, scene, *frames)
+    animation = figure.armature.animation_data
+    if stands_still(motion) and not (animation and animation.action):
+        raise YeadonError(
+            f"{figure.armature.name} has no animation: give it an action. The viewport overlay "
+            "shows the balance of a single pose."
+        )
+    return analyze(figure.subject, motion, settings)
 
 
 def analyze_active(context: Context) -> Steps[Analysis]:
     figure, scene = active_figure(context), context.scene
-    armature, view_layer = figure.armature, context.view_layer
-    frames, settings = running.chosen_frames(armature, scene), running.settings_of(armature, scene)
-    analysis = yield from running.analysis_steps(figure, scene, frames, settings)
+    armature = figure.armature
+    frames, settings = chosen_frames(armature, scene), settings_of(armature, scene)
+    analysis = yield from analysis_steps(figure, scene, frames, settings)
     if not armature.library:
-        curves.write_curves(context, armature, analysis)
+        write_curves(context, armature, analysis)
         fields_of(armature).show_overlay = True
-    view_layer.update()  # or an edit made before the analysis would be noticed after it
-    inputs, actions = running.inputs_of(figure, scene), _actions_behind(figure)
-    results.keep(armature, results.Result(analysis, inputs, actions, _checksum(actions)))
+    ANALYSES.keep(armature, analysis, _inputs(figure, scene))
     return analysis
 
 
-def is_stale(context: Context, armature: Object, result: results.Result) -> bool:
+def is_stale(result: "Result[Analysis]", armature: Object, scene: Scene) -> bool:
     try:
-        figure = figure_of(armature, context.scene)
-        return running.is_stale(result, figure, context.scene, figure.link_frames())
+        figure = figure_of(armature, scene)
+        return differs(result, figure, scene, figure.link_frames())
     except YeadonError:
         return True
 
 
+def differs(result: "Result[Analysis]", figure: Figure, scene: Scene, links: Transform) -> bool:
+    """`links` are the figure's frames now: a moved object or an unkeyed pose shows in those."""
+    if result.is_stale(_inputs(figure, scene)):
+        return True
+    index = frame_index(result.value, scene)
+    if index is None or scene.frame_subframe:
+        return False
+    return bool(np.abs(result.value.motion.links[index].matrix - links.matrix).max() > _SAME_POSE)
+
+
+def frame_index(analysis: Analysis, scene: Scene) -> int | None:
+    index = scene.frame_current - analysis.motion.first_frame
+    return index if 0 <= index < len(analysis.motion) else None
+
+
 def export(context: Context, armature: Object, path: str) -> None:
     context.view_layer.update()
-    result = results.result_of(armature)
-    if result is not None and result.checksum != _checksum(result.actions):
-        result.edited = True  # a script can edit keys and change the frame before we are told
-    if result is None or is_stale(context, armature, result):
+    if result := ANALYSES.of(armature):
+        result.check_keys()
+    if result is None or is_stale(result, armature, context.scene):
         raise YeadonError(f"The analysis of {armature.name} is stale: press Analyze first.")
-    start = first_frame(armature, context.scene)
-    write_analysis(Path(path), result.analysis, armature.name, start)
+    write_analysis(Path(path), result.value, armature.name, first_frame(armature, context.scene))
 
 
-def _actions_behind(figure: Figure) -> frozenset[int]:
-    """Its own, and those of every object that it refers to: parents, IK targets, drivers."""
-    users = bpy.data.user_map(key_types={"OBJECT", "ACTION"}, value_types={"OBJECT"})
-    users.pop(fields_of(figure.armature).curves, None)
-    reached: set[ID] = {figure.armature, *figure.props}
-    while found := {used for used in users.keys() - reached if users[used] & reached}:
-        reached |= found
-    return frozenset(item.session_uid for item in reached if isinstance(item, Action))
-
-
-def _checksum(session_ids: frozenset[int]) -> int:
-    total = 0
-    for action in (action for action in bpy.data.actions if action.session_uid in session_ids):
-        for curve in action_curves(action):
-            total = crc32(read_column(curve.keyframe_points, "co", 2).tobytes(), total)
-    return total
+def _inputs(figure: Figure, scene: Scene) -> object:
+    """All that an analysis rests on and that is cheap to compare."""
+    choices = settings_of(figure.armature, scene), chosen_frames(figure.armature, scene)
+    return choices, animation_state(figure, scene)

@@ -13,13 +13,11 @@ from ...errors import Finding, Severity, YeadonError
 from ...formats.mappings import read_mapping, write_mapping
 from ...formats.saved.attachment import Setup
 from ...formats.sources import load_body
-from ...steps import Steps
-from ..animation.timeline import animated_frames
-from ..data import keys, results
+from ..data import keys
 from ..data.followers import tagged_children
+from ..data.results import ANALYSES, PREVIEWS
 from ..data.selection import has_body, select_only
 from ..data.storage import stored_definition
-from ..features.flight import previews
 from ..figure.character import attaching, setups
 from ..figure.character.attaching import Measured, measure_character
 from ..figure.character.bones import read_skeleton
@@ -28,7 +26,6 @@ from ..figure.character.reading import stored_attachment
 from ..figure.character.rings import shape_rings, with_moved_rings
 from ..figure.kinds import figure_of
 from .analysis_curves import remove_curves
-from .transfer import transfer_steps
 
 
 def person_of(sex: Sex | None, stature: float | None, mass: float | None, source: str) -> Person:
@@ -56,8 +53,8 @@ def detach(context: Context, armature: Object) -> None:
     _keep_active(context, armature)
     attaching.detach(context, armature)
     remove_curves(armature)
-    results.forget(armature)
-    previews.discard(armature)
+    ANALYSES.discard(armature)
+    PREVIEWS.discard(armature)
     for settings in "yeadon_analysis", "yeadon_flight":
         armature.property_unset(settings)
 
@@ -137,10 +134,6 @@ def measure_rings(context: Context, armature: Object, reset: bool) -> list[Findi
     setups.store_setup(armature, replace(edited, shifts=moved.shifts))
     summary = f"Changed: {', '.join(changed)}." if changed else "No measurement has changed."
     return [Finding(Severity.NOTE, summary), *measured.sizing.scan.findings]
-
-
-def transfer(context: Context, armature: Object) -> Steps[Finding]:
-    return transfer_steps(context, armature, *animated_frames(armature, context.scene))
 
 
 def _measure_again(context: Context, armature: Object, setup: Setup) -> Measured:

@@ -1,94 +1,147 @@
-"""Works out a figure's new motion, and changes nothing. For the panel and the command line."""
+"""Previews a figure's true flight, bakes it, and plays the examples."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from math import ceil
+from contextlib import ExitStack
+from math import ceil, tau
+from pathlib import Path
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Context, Object, Scene
 
-from ...errors import Finding, YeadonError
+from ...errors import Finding, Severity, YeadonError
+from ...formats.flight_examples import load_example
+from ...formats.saved.definition import Definition
+from ...formats.sources import load_measurements
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
-from ...motion.clip_checks import FEWEST_FRAMES as FEWEST_IN_CLIP
-from ...motion.clip_checks import frame_rate_findings, require_usable, without_glued_pose
-from ...motion.contacts import detect_contacts, flights
-from ...motion.flight.checks import take_off_findings
-from ...motion.flight.editing import carried_on, copied, overwrite
+from ...motion.clip_checks import FEWEST_FRAMES
+from ...motion.flight.examples import DEFAULT_BODY, fly_example
 from ...motion.flight.integration import STEP_RATE
-from ...motion.flight.repair import repair_steps
-from ...motion.flight.simulation import FEWEST_FRAMES, Flight, Launch, require_frames, simulate
-from ...motion.kinetics import center_of_mass
+from ...motion.flight.planning import Plan, plan_repair, plan_simulation
+from ...motion.flight.simulation import (
+    Flight,
+    Launch,
+    animated_launch,
+    momentum_of_rates,
+    require_frames,
+)
+from ...reports.flight_page import write_flights
 from ...steps import Steps
+from ..animation.baking import bake_change_steps
 from ..animation.sampling import sampling_steps
 from ..animation.timeline import animated_frames, animation_state
 from ..data import compat
-from ..data.units import frame_rate
+from ..data.results import PREVIEWS
+from ..data.selection import active_armature
+from ..data.settings.flight import fields_of
+from ..data.storage import stored_definition
+from ..data.units import as_typed, frame_rate
 from ..figure.figure import Figure
-from .running import settings_of
+from ..figure.kinds import active_figure, figure_of
+from .analysis import settings_of
+from .transfer import add_performer
 
 _DENSE = 0.9  # keys a frame
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """`motion` is to replace the `animated` one. `inputs` is what else it rests on.
-
-    `rate_findings` doubt the frame rate, which helps with a captured file but not a keyed jump.
-    """
-
-    animated: Motion
-    motion: Motion
-    flights: tuple[Flight, ...]
-    rate_findings: tuple[Finding, ...]
-    inputs: object
-
-    def nearest_flight(self, frame: int) -> Flight:
-        return min(
-            self.flights,
-            key=lambda flight: max(
-                flight.motion.first_frame - frame, frame - flight.motion.last_frame
-            ),
-        )
+def repair_steps(
+    figure: Figure, scene: Scene, frames: tuple[int, int] | None, blend_seconds: float
+) -> Steps[Plan]:
+    """Plan to repair the airborne `frames`, or each flight, on the analysis's floor."""
+    if frames is not None:
+        require_frames(*frames, frame_rate(scene))
+    settings = settings_of(figure.armature, scene)
+    animated = yield from sampling_steps(figure, scene, *animated_frames(figure.armature, scene))
+    return (yield from plan_repair(figure.subject, animated, frames, settings, blend_seconds))
 
 
-def inputs_of(figure: Figure, scene: Scene) -> object:
+def bake_steps(figure: Figure, plan: Plan) -> Steps[list[Finding]]:
+    findings = yield from bake_change_steps(figure, plan.animated, plan.motion, "flight")
+    if findings is None:
+        return [Finding(Severity.NOTE, "The flight is already true, so nothing was changed.")]
+    return findings
+
+
+def preview(context: Context) -> Steps[Plan]:
+    figure, scene = active_figure(context), context.scene
+    fields = fields_of(figure.armature)
+    if fields.mode == "REPAIR":
+        frames = (fields.frame_start, fields.frame_end) if fields.use_frames else None
+        plan = yield from repair_steps(figure, scene, frames, as_typed(fields.blend))
+    else:
+        plan = yield from _simulation_steps(figure, scene, fields.take_off, fields.landing)
+    PREVIEWS.keep(figure.armature, plan, _inputs(figure, scene))
+    return plan
+
+
+def bake_preview(context: Context) -> Steps[list[Finding]]:
+    figure, scene = active_figure(context), context.scene
+    plan = _required_plan(context, figure.armature)
+    # Put away first, since drawing ghosts between the slices of the work would slow it.
+    PREVIEWS.discard(figure.armature)
+    with ExitStack() as undo:
+        undo.callback(PREVIEWS.keep, figure.armature, plan, _inputs(figure, scene))
+        findings = yield from bake_steps(figure, plan)
+        undo.pop_all()
+    return findings
+
+
+def export(context: Context, armature: Object, path: str) -> None:
+    plan = _required_plan(context, armature)
+    write_flights(Path(path), plan.flights, armature.name)
+
+
+def show_example(context: Context, name: str) -> Flight:
+    """With the active body, if there is one. The panel is left set to simulate it again."""
+    example, source = load_example(name), active_armature(context)
+    if source is None:
+        definition = Definition(load_measurements(DEFAULT_BODY).measurements)
+    else:
+        definition = stored_definition(source)
+    flight = fly_example(example, definition.body, frame_rate(context.scene))
+    fields = fields_of(add_performer(context, definition, flight.motion, example.title).armature)
+    context.scene.frame_set(flight.motion.first_frame)
+    fields.mode, fields.launch = "SIMULATE", "MOMENTUM"
+    fields.take_off, fields.landing = flight.motion.first_frame, flight.motion.last_frame
+    fields.velocity, fields.momentum = flight.launch.velocity, flight.launch.momentum
+    return flight
+
+
+def fresh_plan(context: Context, armature: Object) -> Plan | None:
+    """The preview, unless the body, its animation, gravity or the frame rate has changed since."""
+    if (result := PREVIEWS.of(armature)) is None:
+        return None
+    try:
+        inputs = _inputs(figure_of(armature, context.scene), context.scene)
+    except YeadonError:
+        return None
+    return None if result.is_stale(inputs) else result.value
+
+
+def _required_plan(context: Context, armature: Object) -> Plan:
+    if result := PREVIEWS.of(armature):
+        result.check_keys()
+    plan = fresh_plan(context, armature)
+    if plan is None:
+        raise YeadonError(f"{armature.name} has changed since the preview: preview again.")
+    return plan
+
+
+def _launch(figure: Figure, gravity: Array, joints: Motion) -> Launch:
+    fields = fields_of(figure.armature)
+    if fields.launch == "ANIMATED":
+        return animated_launch(figure.subject, joints, gravity)
+    momentum = np.array(fields.momentum)
+    if fields.launch == "RATES":
+        rates = tau * fields.somersault_rate, tau * fields.twist_rate
+        momentum = momentum_of_rates(figure.subject, joints, *rates)
+    return Launch(np.array(fields.velocity), momentum)
+
+
+def _inputs(figure: Figure, scene: Scene) -> object:
     return settings_of(figure.armature, scene).gravity, animation_state(figure, scene)
 
 
-def plan_repair(
-    figure: Figure, scene: Scene, frames: tuple[int, int] | None, blend_seconds: float
-) -> Steps[Plan]:
-    """Of the airborne `frames`, or else of each flight. Floor and contacts are the analysis's."""
-    subject, settings = figure.subject, settings_of(figure.armature, scene)
-    if frames is not None:
-        require_frames(*frames, frame_rate(scene))
-    animated = yield from sampling_steps(figure, scene, *animated_frames(figure.armature, scene))
-    require_usable(animated)
-    take, _ = without_glued_pose(subject, animated)
-    gravity = np.array(settings.gravity)
-    contacts = detect_contacts(subject, take, settings.floor, -gravity[2], settings.contacts)
-    if frames is None:
-        ranges = [(a, b) for a, b in flights(contacts, take) if b - a + 1 >= FEWEST_FRAMES]
-        if not ranges or contacts.airborne.all():
-            found = "never touches" if ranges else "never leaves"
-            raise YeadonError(
-                f"No jump is found: in frames {take.first_frame} to {take.last_frame} "
-                f"{figure.armature.name} {found} the floor. Give the frames that are in the air."
-            )
-    else:
-        ranges = [frames]
-    repair = yield from repair_steps(subject, take, ranges, gravity, blend_seconds)
-    motion = copied(animated)
-    overwrite(motion, take.first_frame, repair.motion.links)
-    com = center_of_mass(subject.tree.inertias, take)
-    findings = (*frame_rate_findings(com, contacts, take.rate, -gravity[2], subject.stature),)
-    return Plan(animated, motion, repair.flights, findings, inputs_of(figure, scene))
-
-
-def plan_simulation(
-    figure: Figure, scene: Scene, take_off: int, landing: int, launch_of: Callable[[Motion], Launch]
-) -> Steps[Plan]:
-    """`launch_of` is given the animation from take-off to landing."""
+def _simulation_steps(figure: Figure, scene: Scene, take_off: int, landing: int) -> Steps[Plan]:
     armature, rate = figure.armature, frame_rate(scene)
     require_frames(take_off, landing, rate)
     first, last = (
@@ -99,10 +152,8 @@ def plan_simulation(
     every = 1 if _is_keyed_on_every_frame(armature) else ceil(STEP_RATE / rate)
     joints = yield from sampling_steps(figure, scene, take_off, landing, every)
     gravity = np.array(settings_of(armature, scene).gravity)
-    flight = simulate(figure.subject, joints, launch_of(joints), gravity).on_frames(every, take_off)
-    flight = replace(flight, findings=(*take_off_findings(figure.subject, flight, gravity),))
-    motion = carried_on(animated, flight.motion)
-    return Plan(animated, motion, (flight,), (), inputs_of(figure, scene))
+    launch = _launch(figure, gravity, joints)
+    return plan_simulation(figure.subject, animated, joints, launch, gravity)
 
 
 def _is_keyed_on_every_frame(armature: Object) -> bool:
@@ -111,4 +162,4 @@ def _is_keyed_on_every_frame(armature: Object) -> bool:
         return False
     first, last = action.curve_frame_range[:]
     keys = max((len(curve.keyframe_points) for curve in compat.action_curves(action)), default=0)
-    return keys >= max(FEWEST_IN_CLIP, _DENSE * (last - first))
+    return keys >= max(FEWEST_FRAMES, _DENSE * (last - first))

@@ -14,8 +14,8 @@ from ...body.levels import QUANTITIES
 from ...body.measuring_order import ORDER
 from ...errors import YeadonError, suggestion
 from ..data import keys
+from ..data.settings.guide import guide_of
 from ..data.storage import edited_definition
-from ..features.body.guide_state import guide_of
 from ..figure.kinds import figure_of
 from . import editing
 

@@ -10,7 +10,7 @@ from ...formats.motions.trajectories import read_trajectory
 from ...formats.text import one_line
 from ...mechanics.motion import Motion
 from ...motion.ik.retargeting import links_on_segments
-from ..animation.playing import check_posable, play_motion
+from ..animation.baking import bake_motion
 from ..data.selection import is_ragdoll
 from ..data.units import frame_rate
 from ..figure.kinds import active_figure
@@ -26,14 +26,14 @@ FORMAT_ITEMS = [
 def import_motion(context: Context, path: str, key: str) -> list[Finding]:
     """As a new action from the scene's first frame, at the scene's rate."""
     scene, figure = context.scene, active_figure(context)
-    check_posable(figure)
     if is_ragdoll(figure.armature):
         raise YeadonError(f"{figure.armature.name} is a ragdoll: bake or remove that first.")
     rate, pelvis = frame_rate(scene), figure.segment_frames()[0]
     trajectory = read_trajectory(path, figure.subject, rate, None if key == _AUTO else key, pelvis)
     motion = Motion(links_on_segments(figure.subject, trajectory.segments), rate, scene.frame_start)
-    action, warnings = play_motion(context, figure, motion, one_line(Path(path).stem))
+    warnings = bake_motion(figure, motion, one_line(Path(path).stem))
     scene.frame_end = max(scene.frame_end, motion.last_frame)
+    action = figure.armature.animation_data.action
     summary = (
         f"Made the action {action.name}, frames {motion.first_frame} to {motion.last_frame}, "
         f"from a trajectory read as {trajectory.format.label}."

@@ -10,7 +10,7 @@ from ...errors import Finding, YeadonError, suggestion
 from ...formats import sources, user_presets
 from ...formats.measurements import write_measurements
 from ..data.storage import check_no_draft, stored_definition
-from . import rigs as actions
+from . import rigs
 
 _FOLDERS = {"BODY": "bodies", "POSE": "poses"}
 _PERCENTILES = {"_5th": "5th", "": "50th", "_95th": "95th"}
@@ -35,14 +35,14 @@ def apply(context: Context, kind: str, name: str) -> Iterable[Finding]:
     if name not in paths:
         raise YeadonError(f"There is no preset named {name!r}.{suggestion(name, paths)}")
     if kind == "BODY":
-        return actions.replace_measurements(context, str(paths[name]), None)
-    return actions.load_pose(context, str(paths[name]))
+        return rigs.replace_measurements(context, str(paths[name]), None)
+    return rigs.load_pose(context, str(paths[name]))
 
 
 def save(context: Context, armature: Object, kind: str, name: str, overwrite: bool) -> Path:
     path = user_presets.new_preset_path(_FOLDERS[kind], name, overwrite=overwrite)
     if kind == "POSE":
-        return actions.save_pose(context, str(path))
+        return rigs.save_pose(context, str(path))
     check_no_draft(armature)
     return write_measurements(
         replace(stored_definition(armature).measurements, name=path.stem), path

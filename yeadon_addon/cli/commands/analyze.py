@@ -48,21 +48,21 @@ def run(options: argparse.Namespace) -> None:
     _with_numbers(AnalysisSettings(), options)  # refuses bad ones before the slow import
     figure = figure_from(options)
 
-    from ...blender import register
     from ...blender.animation.timeline import animated_frames, first_frame
+    from ...blender.data.settings import register_settings
     from ...blender.headless.blend_files import present_scene
-    from ...blender.workflows import running
+    from ...blender.workflows.analysis import analysis_steps, chosen_frames, settings_of
 
-    register()  # a .blend may have settings saved in it
+    register_settings()  # a .blend may have settings saved in it
     scene, armature = present_scene(), figure.armature
-    whole, frames = animated_frames(armature, scene), running.chosen_frames(armature, scene)
+    whole, frames = animated_frames(armature, scene), chosen_frames(armature, scene)
     if options.frames is not None:
         frames = frame_range(options.frames, whole)
-    settings = _with_numbers(running.settings_of(armature, scene), options)
+    settings = _with_numbers(settings_of(armature, scene), options)
     overrides = [_override(text, whole, True) for text in options.contact]
     overrides += [_override(text, whole, False) for text in options.no_contact]
     settings = replace(settings, contacts=(*settings.contacts, *overrides))
-    analysis = finish_with_progress(running.analysis_steps(figure, scene, frames, settings))
+    analysis = finish_with_progress(analysis_steps(figure, scene, frames, settings))
     show_findings(analysis.findings)
     start = first_frame(armature, scene)
     write_analysis(options.output, analysis, Path(options.character).name, start)

@@ -13,6 +13,7 @@ from ...formats.saved.definition import Definition
 from ...formats.sources import load_body
 from ...motion.flight.examples import DEFAULT_BODY, Example, fly_example
 from ...motion.flight.simulation import Flight
+from ...motion.thresholds import BLEND_SECONDS
 from ...reports import flight_page
 from ..character_arguments import add_character_arguments, figure_from, refuse_two_bodies
 from ..frame_ranges import frame_range
@@ -55,15 +56,21 @@ def run(options: argparse.Namespace) -> None:
 
 def _repair(options: argparse.Namespace) -> Sequence[Flight]:
     figure = figure_from(options)
-    from ...blender.headless.flight_files import repair_steps, saving_steps
+    from ...blender.animation.timeline import animated_frames
+    from ...blender.data.settings import register_settings
+    from ...blender.headless.blend_files import present_scene
+    from ...blender.headless.clip_files import save_clip
+    from ...blender.workflows.flight import bake_steps, repair_steps
 
-    def airborne(whole: tuple[int, int]) -> tuple[int, int] | None:
-        return None if options.frames is None else frame_range(options.frames, whole)
-
-    plan = finish_with_progress(repair_steps(figure, airborne))
+    register_settings()  # a .blend may have its floor and contacts saved in it
+    scene = present_scene()
+    whole = animated_frames(figure.armature, scene)
+    frames = None if options.frames is None else frame_range(options.frames, whole)
+    plan = finish_with_progress(repair_steps(figure, scene, frames, BLEND_SECONDS))
     show_findings(plan.rate_findings if options.fps is None else ())
     if options.output.suffix.lower() in _CLIPS:
-        show_findings(finish_with_progress(saving_steps(figure, plan, options.output)))
+        show_findings(finish_with_progress(bake_steps(figure, plan)))
+        show_findings(save_clip(figure, whole, options.output))
     return plan.flights
 
 
@@ -76,9 +83,11 @@ def _simulate(example: Example, options: argparse.Namespace) -> Sequence[Flight]
     flight = fly_example(example, body, rate)
     if options.output.suffix.lower() in _CLIPS:
         require_blender(f"Writing {options.output.suffix}")
-        from ...blender.headless.flight_files import save_example
+        from ...blender.headless.clip_files import save_performance
 
-        save_example(Definition(body.measurements), flight, example.title, options.output)
+        save_performance(
+            Definition(body.measurements), flight.motion, example.title, options.output
+        )
     return [flight]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...formats.output import require_suffix
 from ...formats.scenarios import load_scenario
+from ...motion.lifting.lift import Lift
 from ...motion.lifting.prediction import predict_lift
 from ...motion.lifting.scenario import Scenario
 from ...reports.lift_report import LIFT_SUFFIXES, summary_lines, write_lift
@@ -49,12 +50,20 @@ def run(options: argparse.Namespace) -> None:
     lift = predict_lift(scenario)
     for path in options.output:
         if path in animations:
-            from ...blender.headless.lift_files import save_lift
-
-            save_lift(lift, path)
+            _save_animation(lift, path)
         else:
             write_lift(lift, path)
     print(*summary_lines(lift), *(f"Wrote {path}" for path in options.output), sep="\n")
+
+
+def _save_animation(lift: Lift, path: Path) -> None:
+    from ...blender.data.settings import register_settings
+    from ...blender.headless.blend_files import new_blend, save_blend
+    from ...blender.workflows.lifting.prediction import add_lift
+
+    register_settings()
+    add_lift(new_blend(), lift)
+    save_blend(path)
 
 
 def _adjusted(scenario: Scenario, mass: float | None, offset: float | None) -> Scenario:

@@ -1,13 +1,16 @@
-"""A subject's pose on the body's own segments, whatever its bones are."""
+"""Carries a pose between a subject's links, whatever they are, and its body's own segments."""
 
 import numpy as np
 
 from ...body.subject import Subject
 from ...mechanics import kinematics
-from ...mechanics.arrays import transposed
+from ...mechanics.arrays import length, transposed
 from ...mechanics.motion import Motion
 from ...mechanics.transform import Transform
 from .fitting import Fit, fit_segments
+from .limbs import limbs_of
+
+_REACHING_ROUNDS = 6
 
 
 def segment_frames(subject: Subject, link_frames: Transform) -> Transform:
@@ -32,17 +35,13 @@ def fit_motion(subject: Subject, motion: Motion) -> Fit:
     return fit_segments(subject.body, Transform(frames.rotation, origins))
 
 
-def zero_frames(subject: Subject) -> Transform:
-    """The subject's links with every joint at zero, and the pelvis at the origin."""
-    return kinematics.link_frames(subject.tree, np.tile(np.eye(3), (len(subject.tree.names), 1, 1)))
-
-
 def links_on_segments(subject: Subject, segments: Transform) -> Transform:
-    """The inverse of `segment_frames`: bones keep their lengths, and turn as their segments do.
+    """The inverse of `segment_frames`: links keep their lengths, and turn as their segments do.
 
-    A bone that the body has no segment for, such as a toe's, keeps still on its parent.
+    A link that the body has no segment for, such as a toe's, keeps still on its parent.
     """
-    tree, body, zero = subject.tree, subject.body, zero_frames(subject)
+    tree, body = subject.tree, subject.body
+    zero = kinematics.link_frames(tree, np.eye(3))
     turned = segments.rotation @ transposed(body.segment_frames().rotation)
     followed: list[int] = []
     for name, parent in zip(subject.segments, tree.parents, strict=True):
@@ -50,3 +49,23 @@ def links_on_segments(subject: Subject, segments: Transform) -> Transform:
     axes = Transform.of(turned[..., followed, :, :] @ zero.rotation)
     root = segments[..., 0] @ segment_frames(subject, zero)[0].inverse()
     return kinematics.link_frames(tree, kinematics.rotations_between(tree, axes), root)
+
+
+def with_hands_and_feet(subject: Subject, segments: Transform) -> tuple[Transform, float]:
+    """As `links_on_segments`, with the limbs bent to bring each hand and foot to its segment.
+
+    A character's hips and shoulders are not quite where the model has them. Returns the links
+    (frames, links), and the farthest in meters that a limb falls short.
+    """
+    links, limbs = links_on_segments(subject, segments), limbs_of(subject)
+    goals = segments[:, [subject.body.tree.index(limb.contact.name) for limb in limbs]]
+    ends = [limb.holder for limb in limbs]
+    shift = (goals.translation - links.translation[:, ends])[:, :2].mean(axis=1)  # of the feet
+    for _ in range(_REACHING_ROUNDS):
+        bent = Transform(links.rotation, links.translation + shift[:, None])
+        for index, limb in enumerate(limbs):
+            bent = limb.reaching(bent, goals[:, index])
+        # Limbs that are too short draw the body after them, a pair at a time.
+        shortfalls = goals.translation - bent.translation[:, ends]
+        shift = shift + shortfalls.sum(axis=1) / 2
+    return bent, float(length(shortfalls).max())

@@ -1,1 +1,16 @@
-"""x"""
+"""The settings that are saved in a .blend file, which the command line reads too."""
+
+from contextlib import ExitStack
+
+from ..registration import register_listed
+from . import analysis, flight, guide, lift, report
+
+_registration = ExitStack()
+
+
+def register_settings() -> ExitStack:
+    """Closing the result unregisters them. Registering again is harmless."""
+    _registration.close()
+    for module in analysis, flight, guide, lift, report:
+        register_listed(module, _registration)
+    return _registration

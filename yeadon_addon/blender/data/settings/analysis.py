@@ -87,3 +87,4 @@ def fields_of(armature: Any) -> Any:
 
 
 CLASSES = (YeadonContact, YeadonAnalysis)
+PROPERTIES = ((Object, "yeadon_analysis", YeadonAnalysis),)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
-from bpy.types import Context, PropertyGroup
+from bpy.types import Context, Object, PropertyGroup
 
-from ...features.flight import previews
+from ..results import PREVIEWS
 
 _MODES = (
     ("REPAIR", "Repair", "Keep the take-off and the landing, and make the way between them true"),
@@ -20,7 +20,7 @@ _LAUNCHES = (
 
 
 def _outdate(fields: Any, context: Context) -> None:
-    previews.discard(fields.id_data)
+    PREVIEWS.discard(fields.id_data)
 
 
 def _setting(kind: Callable[..., Any], name: str, description: str, **details: Any) -> Any:
@@ -82,3 +82,4 @@ def fields_of(armature: Any) -> Any:
 
 
 CLASSES = (YeadonFlight,)
+PROPERTIES = ((Object, "yeadon_flight", YeadonFlight),)

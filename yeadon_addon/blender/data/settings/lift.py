@@ -13,11 +13,11 @@ from bpy.props import (
 from bpy.types import Action, Object, PropertyGroup, Scene
 
 from ....motion.lifting import defaults
-from ..selection import has_body, is_generated, owning_armature
+from ..selection import has_body, owning_armature
 
 
 def _is_rig(_: PropertyGroup, candidate: Object) -> bool:
-    return has_body(candidate) and is_generated(candidate)
+    return has_body(candidate)
 
 
 def _is_thing(_: PropertyGroup, candidate: Object) -> bool:
@@ -128,3 +128,4 @@ def has_result(scene: Scene) -> bool:
 
 
 CLASSES = (YeadonLifter, YeadonLift)
+PROPERTIES = ((Scene, "yeadon_lift", YeadonLift),)

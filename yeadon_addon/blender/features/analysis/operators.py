@@ -7,7 +7,7 @@ from bpy.types import Context, OperatorProperties
 
 from ....errors import YeadonError
 from ....steps import Steps
-from ...data.results import result_of
+from ...data.results import ANALYSES
 from ...data.selection import active_armature
 from ...data.settings.analysis import fields_of
 from ...ui.jobs import Job
@@ -15,11 +15,10 @@ from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator, ReportOperator, chosen_path
 
 if TYPE_CHECKING:
-    from ...workflows import analysis as actions
-    from ...workflows import analysis_curves as curves
+    from ...workflows import analysis, analysis_curves
 else:
-    actions = LazyModule("...workflows.analysis", __package__)
-    curves = LazyModule("...workflows.analysis_curves", __package__)
+    analysis = LazyModule("...workflows.analysis", __package__)
+    analysis_curves = LazyModule("...workflows.analysis_curves", __package__)
 
 _NEW_CONTACT_FRAMES = 10
 
@@ -30,7 +29,7 @@ class _ResultOperator(FigureOperator):
     @classmethod
     def unavailable(cls, context: Context) -> str | None:
         armature = active_armature(context)
-        if armature is not None and result_of(armature) is None:
+        if armature is not None and ANALYSES.of(armature) is None:
             return "Analyze the animation first"
         return super().unavailable(context)
 
@@ -42,9 +41,9 @@ class YEADON_OT_analyze(FigureOperator, Job):
     bl_label = "Analyze"
 
     def steps(self, context: Context) -> Steps[None]:
-        analysis = yield from actions.analyze_active(context)
-        self.report({"INFO"}, analysis.summary)
-        self.report_findings(analysis.findings)
+        found = yield from analysis.analyze_active(context)
+        self.report({"INFO"}, found.summary)
+        self.report_findings(found.findings)
 
 
 class YEADON_OT_jump_to_verdict(_ResultOperator):
@@ -84,7 +83,7 @@ class YEADON_OT_show_analysis_curves(FigureOperator):
         return super().unavailable(context)
 
     def run(self, context: Context) -> None:
-        if not curves.show_curves(context, self.armature(context)):
+        if not analysis_curves.show_curves(context, self.armature(context)):
             self.report({"INFO"}, "The curves are selected: open a Graph Editor to see them")
 
 
@@ -96,7 +95,7 @@ class YEADON_OT_export_analysis(_ResultOperator, ReportOperator):
     file_title = "analysis"
 
     def run(self, context: Context) -> None:
-        actions.export(context, self.armature(context), chosen_path(self))
+        analysis.export(context, self.armature(context), chosen_path(self))
         self.report({"INFO"}, f"Saved {self.filepath}")
 
 
@@ -127,8 +126,8 @@ class YEADON_OT_remove_contact(FigureOperator):
 
 def _verdicts(context: Context) -> tuple[Any, ...]:
     armature = active_armature(context)
-    result = result_of(armature) if armature else None
-    return result.analysis.verdicts if result else ()
+    result = ANALYSES.of(armature)
+    return result.value.verdicts if result else ()
 
 
 CLASSES = (

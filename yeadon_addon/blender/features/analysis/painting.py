@@ -9,10 +9,10 @@ from ....motion.analysis import Analysis, analyze_pose
 from ....motion.analysis.ground import at_height
 from ....motion.thresholds import OVERLOAD
 from ....reports.sketching.sketch import Sketch
-from ...data.results import result_of
+from ...data.results import ANALYSES
 from ...data.settings.analysis import fields_of
 from ...figure.kinds import figure_of
-from ...workflows import running
+from ...workflows.analysis import differs, frame_index, settings_of
 
 _CENTER = (1.0, 1.0, 1.0)
 _FORCE, _SPIN = map(palette_color, ("sky", "purple"))
@@ -32,16 +32,16 @@ _PATH_REACH = 2.0  # seconds before and after the present frame
 def paint(context: Context, armature: Object, sketch: Sketch) -> None:
     scene, fields = context.scene, fields_of(armature)
     figure = figure_of(armature, scene)
-    links, result = figure.link_frames(), result_of(armature)
-    stale = result is not None and running.is_stale(result, figure, scene, links)
-    index = None if result is None or stale else running.frame_index(result.analysis, scene)
+    links, result = figure.link_frames(), ANALYSES.of(armature)
+    stale = result is not None and differs(result, figure, scene, links)
+    index = None if result is None or stale else frame_index(result.value, scene)
     if result is not None and index is not None:
-        analysis = result.analysis
+        analysis = result.value
         frame = scene.frame_current
         titles = [v.title for v in analysis.verdicts if v.first <= frame <= v.last]
         sketch.legend.append((f"Frame {frame}: {'; '.join(titles) or 'no lasting problem'}", None))
     else:
-        settings = running.settings_of(armature, scene)
+        settings = settings_of(armature, scene)
         analysis, index = analyze_pose(figure.subject, links, settings), 0
         remark = " (the analysis is stale)" if stale else ""
         sketch.legend.append((f"Held still: {_balance(analysis)}{remark}", None))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.types import Context, UILayout
 
 from ....errors import Severity
-from ...data.results import result_of
+from ...data.results import ANALYSES
 from ...data.selection import active_armature
 from ...data.settings.analysis import SHOWN, fields_of
 from ...ui.lazy import LazyModule
@@ -14,10 +14,10 @@ from ...ui.panels import FigurePanel, draw_message, with_labels_beside
 if TYPE_CHECKING:
     from ....motion.analysis.verdicts import Verdict
     from ....reports.sketching.sketch import Sketch
-    from ...workflows import analysis as actions
+    from ...workflows import analysis
     from . import painting
 else:
-    actions = LazyModule("...workflows.analysis", __package__)
+    analysis = LazyModule("...workflows.analysis", __package__)
     painting = LazyModule(".painting", __package__)
 
 _LISTED = 8
@@ -32,22 +32,22 @@ class YEADON_PT_analysis(FigurePanel):
     def draw(self, context: Context) -> None:
         layout, armature = self.layout, active_armature(context)
         layout.operator("yeadon.analyze", icon="PHYSICS")
-        result = result_of(armature) if armature else None
+        result = ANALYSES.of(armature)
         if armature is None or result is None:
             return
         row = layout.row(align=True)
         row.operator("yeadon.show_analysis_curves", icon="GRAPH")
         row.operator("yeadon.export_analysis", text="Export", icon="EXPORT")
-        stale = actions.is_stale(context, armature, result)
+        stale = analysis.is_stale(result, armature, context.scene)
         if stale:
             message = "Stale: the animation, pose or settings have changed. Analyze again."
             draw_message(layout, context, message, Severity.WARNING)
         column = layout.column()
         column.active = not stale
-        draw_message(column, context, result.analysis.summary)
-        for finding in result.analysis.findings:
+        draw_message(column, context, result.value.summary)
+        for finding in result.value.findings:
             draw_message(column, context, finding.message, finding.severity)
-        _draw_verdicts(column, context, result.analysis.verdicts)
+        _draw_verdicts(column, context, result.value.verdicts)
 
 
 class YEADON_PT_analysis_overlay(FigurePanel):

@@ -3,21 +3,20 @@
 import bpy
 
 from ...ui.panels import PAGE_FIELD
-from . import guide_state, measurements_panel, operators, panels, properties
+from . import guide_operators, measurements_panel, operators, panels, properties
 
 CLASSES = (
     *properties.CLASSES,
     *operators.CLASSES,
-    *guide_state.CLASSES,
+    *guide_operators.CLASSES,
     *panels.CLASSES,
     *measurements_panel.CLASSES,
 )
 PROPERTIES = (
     (bpy.types.WindowManager, "yeadon_page", PAGE_FIELD),
-    (bpy.types.Object, "yeadon", bpy.props.PointerProperty(type=properties.YeadonBody)),
-    (bpy.types.ViewLayer, "yeadon_guide", bpy.props.PointerProperty(type=guide_state.YeadonGuide)),
+    (bpy.types.Object, "yeadon", properties.YeadonBody),
 )
-MENU_ITEMS = (
+HOOKS = (
     (bpy.types.VIEW3D_MT_armature_add, panels.draw_add_item),
     (bpy.types.TOPBAR_MT_file_import, panels.draw_import_item),
 )

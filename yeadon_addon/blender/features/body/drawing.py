@@ -14,9 +14,10 @@ from ...data.storage import stored_definition
 from ...data.units import length_text, shown_unit
 from ...figure.kinds import figure_of
 from ...figure.rig.reading import is_scaled, missing_solids
+from ...ui.measurement_fields import fields_of
 from ...ui.panels import draw_message, draw_row, readable_armature, table_column, with_labels_beside
 from ...workflows import editing
-from .properties import OWN_DENSITIES, fields_of
+from .properties import OWN_DENSITIES
 
 
 def draw_summary(layout: UILayout, context: Context, armature: Object) -> None:

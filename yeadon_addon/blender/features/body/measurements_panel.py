@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.types import Context, Object, UILayout
 
-from ....body.levels import KIND_NAMES, PARTS, QUANTITIES, Part, Quantity
+from ....body.levels import PARTS, QUANTITIES, Part, Quantity
 from ....body.measuring_order import ORDER, STATION_OF
-from ....errors import Finding, has_errors
+from ....errors import Finding
 from ...data.selection import active_armature
+from ...data.settings.guide import chosen_measurement, guide_of
 from ...ui.lazy import LazyModule
+from ...ui.measurement_fields import draw_field, fields_of, findings_on
 from ...ui.panels import FigurePanel, draw_message, readable_armature
-from .guide_state import chosen_measurement, guide_of
-from .properties import fields_of
 
 if TYPE_CHECKING:
     from ...data import storage
@@ -76,7 +76,7 @@ class _PartPanel(_SubPanel):
 
     def draw_header(self, context: Context) -> None:
         armature = active_armature(context)
-        if any(_findings(armature, quantity) for quantity in _quantities(PARTS[self.letter])):
+        if any(findings_on(armature, quantity) for quantity in _quantities(PARTS[self.letter])):
             self.layout.label(icon="ERROR")
 
     def draw(self, context: Context) -> None:
@@ -89,17 +89,6 @@ class _PartPanel(_SubPanel):
             column.label(text=f"{part.landmarks[level].capitalize()} ({part.level(level)})")
             for quantity in at_level:
                 _draw_choice(column, context, armature, quantity)
-
-
-def draw_field(layout: UILayout, armature: Object, quantity: Quantity) -> UILayout:
-    """Returns the field's row."""
-    estimated = quantity.name in storage.edited_definition(armature).measurements.estimated
-    kind = "neck perimeter" if quantity.name == "Ls5p" else KIND_NAMES[quantity.kind]
-    row = layout.row(align=True)
-    row.alert = has_errors(_findings(armature, quantity))
-    text = kind.capitalize() + (" ≈" if estimated else "")
-    row.prop(fields_of(armature), quantity.name, text=text)
-    return row
 
 
 def _draw_choice(layout: UILayout, context: Context, armature: Object, quantity: Quantity) -> None:
@@ -148,16 +137,12 @@ def _guide_button(layout: UILayout, action: str, text: str, icon: Any) -> None:
 def _draw_findings(
     layout: UILayout, context: Context, armature: Object, quantity: Quantity
 ) -> None:
-    for finding in _findings(armature, quantity):
+    for finding in findings_on(armature, quantity):
         draw_message(layout.box(), context, finding.message, finding.severity)
 
 
 def _quantities(part: Part) -> list[Quantity]:
     return [quantity for quantity in QUANTITIES.values() if quantity.part is part]
-
-
-def _findings(armature: Object, quantity: Quantity) -> list[Finding]:
-    return [found for found in editing.findings(armature) if found.measurement == quantity.name]
 
 
 def _other_findings(armature: Object) -> list[Finding]:

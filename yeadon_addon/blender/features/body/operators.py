@@ -10,10 +10,9 @@ from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator, GeneratedRigOperator, Operator, chosen_path
 
 if TYPE_CHECKING:
-    from ...workflows import editing
-    from ...workflows import rigs as actions
+    from ...workflows import editing, rigs
 else:
-    actions = LazyModule("...workflows.rigs", __package__)
+    rigs = LazyModule("...workflows.rigs", __package__)
     editing = LazyModule("...workflows.editing", __package__)
 
 _MEASUREMENT_FILES = "*.txt;*.yaml;*.yml;*.json;*.csv;*.tsv;*.xlsx;*.dat"
@@ -29,7 +28,7 @@ class YEADON_OT_add_rig(Operator):
     preset: StringProperty(name="Preset", description="The name of a body preset", default="male")
 
     def run(self, context: Context) -> None:
-        self.report_findings(actions.add_rig(context, self.preset))
+        self.report_findings(rigs.add_rig(context, self.preset))
 
 
 class YEADON_OT_import_measurements(Operator, ImportHelper):  # type: ignore[misc]
@@ -51,7 +50,7 @@ class YEADON_OT_import_measurements(Operator, ImportHelper):  # type: ignore[mis
     )
 
     def run(self, context: Context) -> None:
-        load = actions.replace_measurements if self.replace else actions.add_rig
+        load = rigs.replace_measurements if self.replace else rigs.add_rig
         self.report_findings(load(context, chosen_path(self), self.subject or None))
 
 
@@ -67,7 +66,7 @@ class YEADON_OT_export_measurements(FigureOperator, ExportHelper):  # type: igno
     filter_glob: StringProperty(default="*.txt;*.json;*.csv", options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        path = actions.save_measurements(self.armature(context), chosen_path(self))
+        path = rigs.save_measurements(self.armature(context), chosen_path(self))
         self.report({"INFO"}, f"Saved {path}")
 
 
@@ -107,7 +106,7 @@ class YEADON_OT_discard_edits(FigureOperator):
     bl_label = "Discard Invalid Edits"
 
     def run(self, context: Context) -> None:
-        actions.discard_edits(self.armature(context))
+        rigs.discard_edits(self.armature(context))
 
 
 class YEADON_OT_rebuild(FigureOperator):
@@ -117,7 +116,7 @@ class YEADON_OT_rebuild(FigureOperator):
     bl_label = "Rebuild"
 
     def run(self, context: Context) -> None:
-        actions.rebuild(context, self.armature(context))
+        rigs.rebuild(context, self.armature(context))
 
 
 class YEADON_OT_apply_scale(GeneratedRigOperator):
@@ -127,7 +126,7 @@ class YEADON_OT_apply_scale(GeneratedRigOperator):
     bl_label = "Apply Scale to Body"
 
     def run(self, context: Context) -> None:
-        actions.apply_scale(context, self.armature(context))
+        rigs.apply_scale(context, self.armature(context))
 
 
 class YEADON_OT_import_pose(GeneratedRigOperator, ImportHelper):  # type: ignore[misc]
@@ -139,7 +138,7 @@ class YEADON_OT_import_pose(GeneratedRigOperator, ImportHelper):  # type: ignore
     filter_glob: StringProperty(default=_MEASUREMENT_FILES, options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        self.report_findings(actions.load_pose(context, chosen_path(self)))
+        self.report_findings(rigs.load_pose(context, chosen_path(self)))
 
 
 class YEADON_OT_export_pose(GeneratedRigOperator, ExportHelper):  # type: ignore[misc]
@@ -153,7 +152,7 @@ class YEADON_OT_export_pose(GeneratedRigOperator, ExportHelper):  # type: ignore
     filter_glob: StringProperty(default="*.txt", options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        path = actions.save_pose(context, chosen_path(self))
+        path = rigs.save_pose(context, chosen_path(self))
         self.report({"INFO"}, f"Saved {path}")
 
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from bpy.types import Context, Menu
 
 from ...data.selection import active_armature, is_generated
+from ...data.settings.guide import guide_of
 from ...ui.lazy import LazyModule
+from ...ui.measurement_fields import fields_of
 from ...ui.panels import FigurePanel, SidebarPanel, draw_message, open_page
-from .guide_state import guide_of
-from .properties import fields_of
 
 if TYPE_CHECKING:
     from ....formats import sources

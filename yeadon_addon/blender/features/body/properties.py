@@ -155,8 +155,4 @@ YeadonBody.__annotations__.update({name: _measurement(q) for name, q in QUANTITI
 YeadonBody.__annotations__.update({f"density_{name}": _density(name) for name in DENSITY_REGIONS})
 
 
-def fields_of(armature: Any) -> Any:
-    return armature.yeadon
-
-
 CLASSES = (YeadonBody,)

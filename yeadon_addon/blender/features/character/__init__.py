@@ -5,10 +5,4 @@ import bpy
 from . import operators, panels, properties
 
 CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
-PROPERTIES = (
-    (
-        bpy.types.Object,
-        "yeadon_character",
-        bpy.props.PointerProperty(type=properties.YeadonCharacter),
-    ),
-)
+PROPERTIES = ((bpy.types.Object, "yeadon_character", properties.YeadonCharacter),)

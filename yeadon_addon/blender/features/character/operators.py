@@ -19,9 +19,10 @@ from ...ui.operators import Operator, chosen_path
 from .selection import active_character
 
 if TYPE_CHECKING:
-    from ...workflows import characters as actions
+    from ...workflows import characters, transfer
 else:
-    actions = LazyModule("...workflows.characters", __package__)
+    transfer = LazyModule("...workflows.transfer", __package__)
+    characters = LazyModule("...workflows.characters", __package__)
 
 
 class CharacterOperator(Operator):
@@ -78,14 +79,14 @@ class YEADON_OT_attach(CharacterOperator):
     )
 
     def run(self, context: Context) -> None:
-        person = actions.person_of(
+        person = characters.person_of(
             None if self.sex == "EITHER" else self.sex.lower(),
             as_typed(self.stature * meters_per_unit(context.scene)) or None,
             as_typed(self.mass) or None,
             self.body and bpy.path.abspath(self.body),
         )
         scale = as_typed(self.scale) or None
-        self.report_findings(actions.attach(context, self.armature(context), person, scale))
+        self.report_findings(characters.attach(context, self.armature(context), person, scale))
 
 
 class YEADON_OT_detach(CharacterOperator):
@@ -103,7 +104,7 @@ class YEADON_OT_detach(CharacterOperator):
         return None if is_ours else "Select a character with a body"
 
     def run(self, context: Context) -> None:
-        actions.detach(context, self.armature(context))
+        characters.detach(context, self.armature(context))
 
 
 class YEADON_OT_recognize_bones(CharacterOperator):
@@ -113,7 +114,7 @@ class YEADON_OT_recognize_bones(CharacterOperator):
     bl_label = "Recognize Bones"
 
     def run(self, context: Context) -> None:
-        self.report_findings(actions.recognize(context, self.armature(context)))
+        self.report_findings(characters.recognize(context, self.armature(context)))
 
 
 class YEADON_OT_import_mapping(CharacterOperator, ImportHelper):  # type: ignore[misc]
@@ -126,7 +127,7 @@ class YEADON_OT_import_mapping(CharacterOperator, ImportHelper):  # type: ignore
 
     def run(self, context: Context) -> None:
         path = chosen_path(self)
-        self.report_findings(actions.load_mapping(context, self.armature(context), path))
+        self.report_findings(characters.load_mapping(context, self.armature(context), path))
 
 
 class YEADON_OT_export_mapping(CharacterOperator, ExportHelper):  # type: ignore[misc]
@@ -142,13 +143,13 @@ class YEADON_OT_export_mapping(CharacterOperator, ExportHelper):  # type: ignore
     def run(self, context: Context) -> None:
         path = chosen_path(self)
         self.report(
-            {"INFO"}, f"Saved {actions.save_mapping(context, self.armature(context), path)}"
+            {"INFO"}, f"Saved {characters.save_mapping(context, self.armature(context), path)}"
         )
 
 
 def _part_names(self: Any, context: Context, text: str) -> Iterable[str]:
     armature = active_character(context)
-    return actions.parts(context, armature) if armature else ()
+    return characters.parts(context, armature) if armature else ()
 
 
 class YEADON_OT_leave_out(CharacterOperator):
@@ -176,7 +177,7 @@ class YEADON_OT_leave_out(CharacterOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> None:
-        actions.leave_out(context, self.armature(context), self.part, self.left_out)
+        characters.leave_out(context, self.armature(context), self.part, self.left_out)
 
 
 class YEADON_OT_show_solids(AttachedOperator):
@@ -188,7 +189,7 @@ class YEADON_OT_show_solids(AttachedOperator):
     show: BoolProperty(name="Show", description="Off, to remove them", default=True)
 
     def run(self, context: Context) -> None:
-        actions.show_solids(context, self.armature(context), self.show)
+        characters.show_solids(context, self.armature(context), self.show)
 
 
 class YEADON_OT_show_rings(AttachedOperator):
@@ -200,7 +201,7 @@ class YEADON_OT_show_rings(AttachedOperator):
     show: BoolProperty(name="Show", description="Off, to remove them", default=True)
 
     def run(self, context: Context) -> None:
-        actions.show_rings(context, self.armature(context), self.show)
+        characters.show_rings(context, self.armature(context), self.show)
 
 
 class YEADON_OT_measure_rings(AttachedOperator):
@@ -216,7 +217,7 @@ class YEADON_OT_measure_rings(AttachedOperator):
     )
 
     def run(self, context: Context) -> None:
-        self.report_findings(actions.measure_rings(context, self.armature(context), self.reset))
+        self.report_findings(characters.measure_rings(context, self.armature(context), self.reset))
 
 
 class YEADON_OT_transfer_motion(Job, AttachedOperator):
@@ -226,7 +227,7 @@ class YEADON_OT_transfer_motion(Job, AttachedOperator):
     bl_label = "Transfer Motion to a New Rig"
 
     def steps(self, context: Context) -> Steps[None]:
-        residual = yield from actions.transfer(context, self.armature(context))
+        residual = yield from transfer.transfer_steps(context, self.armature(context))
         self.report_findings([residual])
 
 

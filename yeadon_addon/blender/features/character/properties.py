@@ -10,9 +10,9 @@ from ....character.roles import CHAIN_ROLES, ROLES, role_label
 from ...ui.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from ...workflows import characters as actions
+    from ...workflows import characters
 else:
-    actions = LazyModule("...workflows.characters", __package__)
+    characters = LazyModule("...workflows.characters", __package__)
 
 # Longer chains are recognized and loaded all the same; only their later bones have no field.
 CHAIN_FIELDS = 16
@@ -28,10 +28,10 @@ def _bone_names(self: Any, context: Context, text: str) -> Iterable[str]:
 
 def _bone_field(role: str, position: int) -> Any:
     def get(self: Any) -> str:
-        return actions.mapped_bone(self.id_data, role, position)
+        return characters.mapped_bone(self.id_data, role, position)
 
     def set_(self: Any, name: str) -> None:
-        actions.map_bone(self.id_data, role, position, name)
+        characters.map_bone(self.id_data, role, position, name)
 
     return StringProperty(
         name=role_label(field_name(role, position)),

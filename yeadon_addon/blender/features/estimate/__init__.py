@@ -5,10 +5,4 @@ import bpy
 from . import operators, panels, properties
 
 CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
-PROPERTIES = (
-    (
-        bpy.types.Object,
-        "yeadon_estimate",
-        bpy.props.PointerProperty(type=properties.YeadonEstimate),
-    ),
-)
+PROPERTIES = ((bpy.types.Object, "yeadon_estimate", properties.YeadonEstimate),)

@@ -7,9 +7,9 @@ from bpy.types import Context, Menu, UILayout
 from ....body.tailor_measures import TAILOR_MEASURES
 from ...data import keys
 from ...data.selection import active_armature, is_generated
+from ...data.settings.guide import guide_of
 from ...ui.lazy import LazyModule
 from ...ui.panels import FigurePanel, draw_message, readable_armature
-from ..body.guide_state import guide_of
 from .properties import sliders_of
 
 if TYPE_CHECKING:

@@ -5,4 +5,4 @@ import bpy
 from . import operators, panels
 
 CLASSES = (*operators.CLASSES, *panels.CLASSES)
-MENU_ITEMS = ((bpy.types.TOPBAR_MT_file_export, panels.draw_export_item),)
+HOOKS = ((bpy.types.TOPBAR_MT_file_export, panels.draw_export_item),)

@@ -6,17 +6,17 @@ from bpy.props import StringProperty
 from bpy.types import Context, OperatorProperties
 
 from ....steps import Steps
+from ...data.results import PREVIEWS
 from ...data.selection import active_armature
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator, Operator, ReportOperator, chosen_path
-from . import previews
 
 if TYPE_CHECKING:
     from ....formats import flight_examples
-    from ...workflows import flight_actions as actions
+    from ...workflows import flight
 else:
-    actions = LazyModule("...workflows.flight_actions", __package__)
+    flight = LazyModule("...workflows.flight", __package__)
     flight_examples = LazyModule("....formats.flight_examples", __package__)
 
 
@@ -24,7 +24,7 @@ class _PreviewOperator(FigureOperator):
     @classmethod
     def unavailable(cls, context: Context) -> str | None:
         armature = active_armature(context)
-        if armature is not None and previews.plan_of(armature) is None:
+        if armature is not None and PREVIEWS.of(armature) is None:
             return "Preview the flight first"
         return super().unavailable(context)
 
@@ -37,10 +37,10 @@ class YEADON_OT_preview_flight(FigureOperator, Job):
     bl_options = {"REGISTER"}
 
     def steps(self, context: Context) -> Steps[None]:
-        plan = yield from actions.preview(context)
-        for flight in plan.flights:
-            self.report({"INFO"}, str(flight))
-            self.report_findings(flight.findings)
+        plan = yield from flight.preview(context)
+        for found in plan.flights:
+            self.report({"INFO"}, str(found))
+            self.report_findings(found.findings)
 
 
 class YEADON_OT_bake_flight(_PreviewOperator, Job):
@@ -51,7 +51,7 @@ class YEADON_OT_bake_flight(_PreviewOperator, Job):
 
     def steps(self, context: Context) -> Steps[None]:
         armature = self.armature(context)
-        findings = yield from actions.bake(context)
+        findings = yield from flight.bake_preview(context)
         if armature.animation_data and armature.animation_data.action:
             self.report({"INFO"}, f"The action is now {armature.animation_data.action.name}")
         self.report_findings(findings)
@@ -65,7 +65,7 @@ class YEADON_OT_discard_flight(_PreviewOperator):
     bl_options = {"REGISTER"}
 
     def run(self, context: Context) -> None:
-        previews.discard(self.armature(context))
+        PREVIEWS.discard(self.armature(context))
         for area in context.screen.areas if context.screen else ():
             area.tag_redraw()
 
@@ -79,7 +79,7 @@ class YEADON_OT_export_flight(_PreviewOperator, ReportOperator):
     file_title = "flight"
 
     def run(self, context: Context) -> None:
-        actions.export(context, self.armature(context), chosen_path(self))
+        flight.export(context, self.armature(context), chosen_path(self))
         self.report({"INFO"}, f"Saved {self.filepath}")
 
 
@@ -97,7 +97,7 @@ class YEADON_OT_add_flight_example(Operator):
         return f"{cls.__doc__}. {example.description}" if example else str(cls.__doc__)
 
     def run(self, context: Context) -> None:
-        self.report({"INFO"}, str(actions.show_example(context, self.example)))
+        self.report({"INFO"}, str(flight.show_example(context, self.example)))
 
 
 CLASSES = (

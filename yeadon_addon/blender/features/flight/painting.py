@@ -5,13 +5,13 @@ from bpy.types import Context, Object
 
 from ....body.colors import Color, palette_color
 from ....mechanics.transform import Transform
+from ....motion.flight.planning import Plan
 from ....motion.kinetics import center_of_mass
 from ....reports.sketching.bodies import sketch_solids
 from ....reports.sketching.sketch import Sketch
 from ...data.settings.flight import fields_of
 from ...figure.figure import Figure
 from ...figure.kinds import figure_of
-from ...workflows.flight import Plan
 
 _ANIMATED, _TRUE, _GHOST, _PRESENT = map(palette_color, ("vermilion", "yellow", "sky", "green"))
 _FAINT, _BOLD = 0.22, 0.75

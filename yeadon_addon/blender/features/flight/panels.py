@@ -4,20 +4,20 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.types import Context, Menu, UILayout
 
+from ...data.results import PREVIEWS
 from ...data.selection import active_armature
 from ...data.settings.flight import fields_of
 from ...ui.lazy import LazyModule
 from ...ui.panels import FigurePanel, draw_message, draw_row, readable_armature, with_labels_beside
-from .previews import plan_of
 
 if TYPE_CHECKING:
     from ....formats import flight_examples
+    from ....motion.flight.planning import Plan
     from ....reports.sketching.sketch import Sketch
-    from ...workflows import flight_actions as actions
-    from ...workflows.flight import Plan
+    from ...workflows import flight
     from . import painting
 else:
-    actions = LazyModule("...workflows.flight_actions", __package__)
+    flight = LazyModule("...workflows.flight", __package__)
     painting = LazyModule(".painting", __package__)
     flight_examples = LazyModule("....formats.flight_examples", __package__)
 
@@ -50,14 +50,14 @@ class YEADON_PT_flight(FigurePanel):
         row = layout.row(align=True)
         row.operator("yeadon.preview_flight", icon="ONIONSKIN_ON")
         row.operator("yeadon.bake_flight", icon="ACTION")
-        if plan := actions.fresh_plan(context, armature):
+        if plan := flight.fresh_plan(context, armature):
             _draw_plan(layout.box(), context, plan, fields)
         layout.menu("YEADON_MT_flight_examples")
 
 
 def paint_overlay(context: Context, sketch: "Sketch") -> None:
     armature = active_armature(context)
-    if armature and plan_of(armature) and (plan := actions.fresh_plan(context, armature)):
+    if armature and PREVIEWS.of(armature) and (plan := flight.fresh_plan(context, armature)):
         painting.paint(context, armature, plan, sketch)
 
 
@@ -86,13 +86,13 @@ def _draw_together(layout: UILayout, fields: Any, *names: str) -> None:
 
 
 def _draw_plan(layout: UILayout, context: Context, plan: "Plan", fields: Any) -> None:
-    flight = plan.nearest_flight(context.scene.frame_current)
+    found = plan.nearest_flight(context.scene.frame_current)
     column = layout.column(align=True)
     if len(plan.flights) > 1:
-        draw_row(column, "Flight", f"{plan.flights.index(flight) + 1} of {len(plan.flights)}")
-    for label, value in flight.figures():
+        draw_row(column, "Flight", f"{plan.flights.index(found) + 1} of {len(plan.flights)}")
+    for label, value in found.figures():
         draw_row(column, label, value)
-    for finding in flight.findings:
+    for finding in found.findings:
         draw_message(layout, context, finding.message, finding.severity)
     layout.prop(fields, "ghosts")
     row = layout.row(align=True)

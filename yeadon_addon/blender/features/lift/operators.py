@@ -14,11 +14,10 @@ from ...ui.lazy import LazyModule
 from ...ui.operators import Operator, chosen_path
 
 if TYPE_CHECKING:
-    from ...workflows.lifting import objects as staging
-    from ...workflows.lifting import prediction as actions
+    from ...workflows.lifting import objects, prediction
 else:
-    actions = LazyModule("...workflows.lifting.prediction", __package__)
-    staging = LazyModule("...workflows.lifting.objects", __package__)
+    prediction = LazyModule("...workflows.lifting.prediction", __package__)
+    objects = LazyModule("...workflows.lifting.objects", __package__)
 
 _SUFFIXES = {"HTML": ".html", "CSV": ".csv", "MJCF": ".xml"}
 
@@ -30,7 +29,7 @@ class YEADON_OT_add_lift_box(Operator):
     bl_label = "Add Box and Target"
 
     def run(self, context: Context) -> None:
-        staging.add_box(context)
+        objects.add_box(context)
 
 
 class YEADON_OT_add_scenario(Operator):
@@ -44,7 +43,7 @@ class YEADON_OT_add_scenario(Operator):
     )
 
     def run(self, context: Context) -> None:
-        staging.load(context, self.preset)
+        objects.load(context, self.preset)
 
 
 class YEADON_OT_import_scenario(Operator, ImportHelper):  # type: ignore[misc]
@@ -56,7 +55,7 @@ class YEADON_OT_import_scenario(Operator, ImportHelper):  # type: ignore[misc]
     filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        staging.load(context, chosen_path(self))
+        objects.load(context, chosen_path(self))
 
 
 class YEADON_OT_predict_lift(Job):
@@ -75,7 +74,7 @@ class YEADON_OT_predict_lift(Job):
         return None if ready else "Pick lifter A, a box and a target"
 
     def steps(self, context: Context) -> Steps[None]:
-        self.report_findings((yield from actions.predicting(context)))
+        self.report_findings((yield from prediction.predicting(context)))
         self.report({"INFO"}, "Predicted the lift; play the animation to see it")
 
 
@@ -111,7 +110,7 @@ class YEADON_OT_export_lift(Operator):
         path = chosen_path(self)
         if Path(path).suffix.lower() not in _SUFFIXES.values():
             path += _SUFFIXES[self.format]
-        self.report({"INFO"}, f"Saved {finish(actions.exporting(context, path))}")
+        self.report({"INFO"}, f"Saved {finish(prediction.exporting(context, path))}")
 
 
 CLASSES = (

@@ -12,8 +12,10 @@ from ...ui.operators import FigureOperator, Operator
 from .properties import HEAVIEST, LIGHTEST
 
 if TYPE_CHECKING:
+    from ...data import storage
     from ...figure import kinds, props
 else:
+    storage = LazyModule("...data.storage", __package__)
     kinds = LazyModule("...figure.kinds", __package__)
     props = LazyModule("...figure.props", __package__)
 
@@ -64,7 +66,7 @@ class YEADON_OT_remove_prop(FigureOperator):
     name: StringProperty(name="Object", description="The prop's name", options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
-        props.release_prop(props.prop_named(self.armature(context), context.scene, self.name))
+        storage.release_prop(props.prop_named(self.armature(context), context.scene, self.name))
 
 
 CLASSES = (YEADON_OT_add_prop, YEADON_OT_remove_prop)

@@ -12,9 +12,9 @@ from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator
 
 if TYPE_CHECKING:
-    from ...workflows.ragdoll import falls as actions
+    from ...workflows.ragdoll import falls
 else:
-    actions = LazyModule("...workflows.ragdoll.falls", __package__)
+    falls = LazyModule("...workflows.ragdoll.falls", __package__)
 
 
 class YEADON_OT_add_ragdoll(Job, FigureOperator):
@@ -42,7 +42,7 @@ class YEADON_OT_add_ragdoll(Job, FigureOperator):
         return super().unavailable(context)
 
     def steps(self, context: Context) -> Steps[None]:
-        self.report_findings((yield from actions.add_steps(context, self.use_floor, self.damping)))
+        self.report_findings((yield from falls.add_steps(context, self.use_floor, self.damping)))
 
 
 class _RagdollOperator(FigureOperator):
@@ -58,7 +58,7 @@ class YEADON_OT_simulate_ragdoll(Job, _RagdollOperator):
     bl_label = "Simulate Again"
 
     def steps(self, context: Context) -> Steps[None]:
-        yield from actions.simulation_steps(context.scene, self.armature(context))
+        yield from falls.simulation_steps(context.scene, self.armature(context))
 
 
 class YEADON_OT_bake_ragdoll(Job, _RagdollOperator):
@@ -68,7 +68,7 @@ class YEADON_OT_bake_ragdoll(Job, _RagdollOperator):
     bl_label = "Bake to Action"
 
     def steps(self, context: Context) -> Steps[None]:
-        self.report_findings((yield from actions.bake_steps(context)))
+        self.report_findings((yield from falls.bake_steps(context)))
 
 
 class YEADON_OT_remove_ragdoll(_RagdollOperator):
@@ -78,7 +78,7 @@ class YEADON_OT_remove_ragdoll(_RagdollOperator):
     bl_label = "Remove Ragdoll"
 
     def run(self, context: Context) -> None:
-        actions.remove(context, self.armature(context))
+        falls.remove(context, self.armature(context))
 
 
 CLASSES = (

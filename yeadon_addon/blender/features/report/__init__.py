@@ -2,10 +2,7 @@
 
 import bpy
 
-from . import operators, panels, properties
+from . import operators, panels
 
-CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
-PROPERTIES = (
-    (bpy.types.Scene, "yeadon_report", bpy.props.PointerProperty(type=properties.YeadonReport)),
-)
-MENU_ITEMS = ((bpy.types.TOPBAR_MT_file_export, panels.draw_export_item),)
+CLASSES = (*operators.CLASSES, *panels.CLASSES)
+HOOKS = ((bpy.types.TOPBAR_MT_file_export, panels.draw_export_item),)

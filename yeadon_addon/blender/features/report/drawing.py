@@ -11,12 +11,12 @@ from ....body.de_leva import compare_with_de_leva
 from ....body.levels import QUANTITIES
 from ....body.naming import bone_name
 from ....body.uncertainty import Influence, Interval, Uncertainty
+from ...data.settings.report import settings_of
 from ...data.storage import stored_definition
 from ...data.units import shown_unit
 from ...ui.panels import draw_message, draw_row, readable_armature, table_column
+from ...workflows.report import error_model
 from . import intervals
-from .actions import error_model
-from .properties import settings_of
 
 _MOST_INFLUENTIAL = 5
 _de_leva = lru_cache(maxsize=8)(compare_with_de_leva)

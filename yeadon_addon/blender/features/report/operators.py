@@ -11,9 +11,9 @@ from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator, chosen_path
 
 if TYPE_CHECKING:
-    from . import actions
+    from ...workflows import report
 else:
-    actions = LazyModule(".actions", __package__)
+    report = LazyModule("...workflows.report", __package__)
 
 
 class YEADON_OT_export_report(FigureOperator, ExportHelper):  # type: ignore[misc]
@@ -40,9 +40,9 @@ class YEADON_OT_export_report(FigureOperator, ExportHelper):  # type: ignore[mis
 
     def run(self, context: Context) -> None:
         armature = self.armature(context)
-        path = actions.save_report(context.scene, armature, chosen_path(self))
+        path = report.save_report(context.scene, armature, chosen_path(self))
         self.report({"INFO"}, f"Saved {path}")
-        self.report_findings(actions.unapplied_edits(armature))
+        self.report_findings(report.unapplied_edits(armature))
         if self.open_in_browser:
             bpy.ops.wm.url_open(url=path.resolve().as_uri())
 
@@ -63,9 +63,9 @@ class YEADON_OT_export_tables(FigureOperator):
 
     def run(self, context: Context) -> None:
         armature = self.armature(context)
-        paths = actions.save_tables(context.scene, armature, bpy.path.abspath(self.directory))
+        paths = report.save_tables(context.scene, armature, bpy.path.abspath(self.directory))
         self.report({"INFO"}, f"Saved {len(paths)} tables in {paths[0].parent}")
-        self.report_findings(actions.unapplied_edits(armature))
+        self.report_findings(report.unapplied_edits(armature))
 
 
 CLASSES = (YEADON_OT_export_report, YEADON_OT_export_tables)

@@ -5,4 +5,4 @@ import bpy
 from . import operators
 
 CLASSES = operators.CLASSES
-MENU_ITEMS = ((bpy.types.TOPBAR_MT_file_import, operators.draw_import_item),)
+HOOKS = ((bpy.types.TOPBAR_MT_file_import, operators.draw_import_item),)

@@ -8,14 +8,13 @@ from ....body.levels import QUANTITIES
 from ....body.naming import bone_name
 from ....body.solids import SOLIDS, solid_heights
 from ....errors import Finding, Severity, YeadonError
+from ...data.settings.guide import chosen_measurement
 from ...data.storage import stored_definition
 from ...data.units import length_text
 from ...figure.kinds import figure_of
 from ...figure.mesh_check import check_meshes
+from ...ui.measurement_fields import draw_field, fields_of
 from ...ui.panels import draw_message, draw_row, readable_armature, table_column
-from ..body.guide_state import chosen_measurement
-from ..body.measurements_panel import draw_field
-from ..body.properties import fields_of
 from . import references, state
 from .properties import NONE, settings_of
 

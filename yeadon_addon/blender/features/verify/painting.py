@@ -24,12 +24,12 @@ from ....reports.sketching.bodies import (
 )
 from ....reports.sketching.sketch import Paint, Sketch
 from ...data.selection import active_armature
+from ...data.settings.guide import chosen_measurement
 from ...data.storage import edited_definition
 from ...data.units import length_text
 from ...figure.figure import Figure
 from ...figure.kinds import figure_of
 from ...figure.mesh_check import check_meshes
-from ..body.guide_state import chosen_measurement
 from . import references, state
 from .properties import NONE, settings_of
 

@@ -9,8 +9,10 @@ from ...ui.panels import FigurePanel
 from .properties import settings_of
 
 if TYPE_CHECKING:
-    from . import drawing
+    from ....reports.sketching.sketch import Sketch
+    from . import drawing, painting
 else:
+    painting = LazyModule(".painting", __package__)
     drawing = LazyModule(".drawing", __package__)
 
 
@@ -60,6 +62,10 @@ class YEADON_PT_compare(_SubPanel):
 
     def draw(self, context: Context) -> None:
         drawing.draw_comparison(self.layout, context)
+
+
+def paint_overlay(context: Context, sketch: "Sketch") -> None:
+    painting.paint(context, sketch)
 
 
 CLASSES = (YEADON_PT_verify, YEADON_PT_checks, YEADON_PT_selected_solid, YEADON_PT_compare)

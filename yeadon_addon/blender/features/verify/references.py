@@ -17,8 +17,8 @@ from ....mechanics.kinematics import frames_with_axes
 from ....mechanics.transform import Transform
 from ....reports.sketching.bodies import sketch_solids
 from ....reports.sketching.sketch import Photo, Sketch
+from ...data.meshes import temporary_mesh, triangle_mesh
 from ...data.storage import stored_definition
-from ...figure.character.meshes import temporary_mesh, triangle_mesh
 from ...figure.figure import Figure
 from .properties import settings_of
 

@@ -17,7 +17,7 @@ from ...data import keys, storage
 from ...data.followers import remove_follower, tagged_children
 from ...data.modes import object_mode
 from ...data.selection import has_body, is_generated, props_of
-from ..props import release_prop
+from ...data.storage import release_prop
 from ..solids import shape_solids, solid_objects
 from .bones import bone_unit
 from .reading import placement_of

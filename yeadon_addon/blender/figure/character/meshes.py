@@ -6,18 +6,17 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from bpy.types import Context, Mesh, Object, Scene
+from bpy.types import Context, Object, Scene
 
 from ....character.skeleton import Skeleton
 from ....character.skin import Skin, Weights, joined
-from ....errors import YeadonError
 from ....geometry.mesh import TriangleMesh
 from ....mechanics.arrays import Array
 from ...data import keys
 from ...data.bulk import read_column
+from ...data.meshes import temporary_mesh, triangle_mesh
 from ...data.selection import is_generated
 
-MAX_TRIANGLES = 10_000_000
 _HAIR = re.compile(r"(?<![a-z])hair|Hair|HAIR")
 _MOSTLY = 0.5
 
@@ -74,29 +73,6 @@ def read_skin(
         ]
     skin = joined(pieces)
     return skin if len(skin.mesh.triangles) else None
-
-
-def triangle_mesh(mesh: Mesh, matrix: Array) -> TriangleMesh:
-    """With its vertices moved by the 4 by 4 `matrix`."""
-    mesh.calc_loop_triangles()
-    if len(mesh.loop_triangles) > MAX_TRIANGLES:
-        raise YeadonError(
-            f"{mesh.name} has {len(mesh.loop_triangles):,} triangles; the limit is "
-            f"{MAX_TRIANGLES:,}. Lower its subdivision in the viewport."
-        )
-    vertices = read_column(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
-    if not np.isfinite(vertices).all():
-        raise YeadonError(f"{mesh.name} has vertices whose coordinates are not finite numbers.")
-    corners = read_column(mesh.loop_triangles, "vertices", 3, np.int32)
-    return TriangleMesh(vertices, corners.astype(int))
-
-
-@contextmanager
-def temporary_mesh(evaluated: Object) -> Iterator[Mesh]:
-    try:
-        yield evaluated.to_mesh()
-    finally:
-        evaluated.to_mesh_clear()
 
 
 @contextmanager

@@ -35,10 +35,10 @@ def add_box(context: Context) -> None:
 
 
 def load(context: Context, source: str) -> None:
-    stage(context, load_scenario(source))
+    add_scenario(context, load_scenario(source))
 
 
-def stage(context: Context, scenario: Scenario) -> None:
+def add_scenario(context: Context, scenario: Scenario) -> None:
     team, settings, unit = (
         Team(scenario),
         settings_of(context.scene),

@@ -1,26 +1,29 @@
 """Predicts the panel's task, bakes the lift, and exports it."""
 
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Context, Object
+from bpy.types import Action, Context
 
 from ....errors import Finding, Severity
 from ....mechanics.motion import Motion
 from ....mechanics.transform import Transform
+from ....motion.ik.retargeting import with_hands_and_feet
 from ....motion.lifting.lift import Lift
 from ....motion.lifting.prediction import prediction_steps
 from ....reports.lift_report import write_lift
 from ....steps import Steps
-from ...animation.curves import bake_motion, use_action, write_curves, write_rotations
+from ...animation.baking import bake_motion
+from ...animation.curves import use_action, write_curves, write_rotations
 from ...data.matrices import to_transform
 from ...data.settings.lift import settings_of
 from ...data.units import frame_rate, meters_per_unit
-from ...figure.rig.limits import CONSTRAINT_NAME
+from .objects import add_scenario
 from .results import parse_result, result_text
 from .task import Task, read_task, scenario_from
+
+_OUT_OF_REACH = 0.01  # m
 
 
 def predicting(context: Context) -> Steps[list[Finding]]:
@@ -43,15 +46,27 @@ def bake_lift(context: Context, task: Task, lift: Lift) -> list[Finding]:
     rate, first = frame_rate(scene), scene.frame_start
     samples, findings = lift.sampled(rate), []
     for figure, lifter in zip(task.figures, samples.lifters, strict=True):
-        motion = Motion(task.plane @ lifter.link_frames(), rate, first)
-        bake_motion(figure, motion, f"{figure.armature.name} Lift")
-        findings += _free_joints(figure.armature)
+        links, miss = with_hands_and_feet(figure.subject, task.plane @ lifter.link_frames())
+        findings += bake_motion(figure, Motion(links, rate, first), f"{figure.armature.name} Lift")
+        if miss > _OUT_OF_REACH:
+            message = (
+                f"The bones of {figure.armature.name} are not quite its body's, so a hand or foot "
+                f"is up to {100 * miss:.0f} cm from where the lift has it."
+            )
+            findings.append(Finding(Severity.WARNING, message))
     box = Motion(task.plane @ samples.box_frames, rate, first)
     settings.result_action = _bake_box(task, box, meters_per_unit(scene))
     settings.result = result_text(task, lift, samples, first)
     scene.frame_end = max(scene.frame_end, box.last_frame)
     scene.frame_set(first)
     return findings
+
+
+def add_lift(context: Context, lift: Lift) -> None:
+    """Fill an empty scene with the lift, and end the scene with it."""
+    add_scenario(context, lift.scenario)
+    context.scene.frame_end = context.scene.frame_start
+    bake_lift(context, read_task(context), lift)
 
 
 def exporting(context: Context, path: str) -> Steps[Path]:
@@ -72,13 +87,3 @@ def _bake_box(task: Task, motion: Motion, unit: float) -> Action:
     write_rotations(action, box, motion.frame_numbers, poses.rotation)
     use_action(box, action)
     return action
-
-
-def _free_joints(rig: Object) -> list[Finding]:
-    """Clinical ranges would stop the ankles in a squat, and pull the feet off the floor."""
-    found: list[Any] = [bone.constraints.get(CONSTRAINT_NAME) for bone in rig.pose.bones]
-    enabled = [constraint for constraint in found if constraint and constraint.enabled]
-    for constraint in enabled:
-        constraint.enabled = False
-    message = f"The joint limits of {rig.name} are muted, since a squat goes beyond them."
-    return [Finding(Severity.WARNING, message)] if enabled else []

@@ -17,7 +17,6 @@ from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
 from ....motion.lifting.defaults import LIFTER_NAMES
 from ....motion.lifting.scenario import Scenario
-from ...data.selection import has_body, is_generated
 from ...data.settings.lift import settings_of
 from ...data.storage import as_named, check_local, stored_definition
 from ...data.units import as_typed, meters_per_unit
@@ -100,8 +99,6 @@ def _movable(scene: Scene, chosen: Object | None, role: str) -> Object:
 
 def _figure(scene: Scene, rig: Object | None, name: str) -> Figure:
     rig = _movable(scene, rig, f"lifter {name.upper()}")
-    if not (has_body(rig) and is_generated(rig)):
-        raise YeadonError(f"{rig.name} is not a generated Yeadon rig, which a lift needs.")
     return figure_of(rig, scene)
 
 

@@ -7,9 +7,10 @@ from bpy.types import Context, Object, Scene
 from ....errors import Finding, Severity, YeadonError
 from ....simulation.ragdoll import ragdoll_of
 from ....steps import Steps, finish
-from ...animation.playing import check_posable, play_motion
+from ...animation.baking import bake_motion
 from ...animation.sampling import sample_motion, sampling_steps
 from ...data.selection import is_ragdoll
+from ...data.storage import check_local
 from ...data.units import length_text
 from ...figure.figure import Figure
 from ...figure.kinds import active_figure
@@ -50,7 +51,7 @@ def add_steps(context: Context, use_floor: bool, damping: float) -> Steps[list[F
 
 
 def _check(figure: Figure, scene: Scene, start: int) -> None:
-    check_posable(figure)
+    check_local(figure.armature)
     world.check_not_baked(scene)
     if figure.armature.mode == "EDIT":
         raise YeadonError(f"{figure.armature.name} has no pose in Edit Mode: leave that first.")
@@ -76,8 +77,8 @@ def bake_steps(context: Context) -> Steps[list[Finding]]:
     yield from simulation_steps(scene, armature)
     motion = yield from sampling_steps(figure, scene, scene.frame_start, scene.frame_end)
     remove(context, armature)
-    previous = armature.animation_data.action if armature.animation_data else None
-    action, warnings = play_motion(context, figure, motion, f"{armature.name} ragdoll", previous)
+    warnings = bake_motion(figure, motion, f"{armature.name} ragdoll", keep_other_keys=True)
+    action = armature.animation_data.action
     summary = f"Made the action {action.name}, frames {motion.first_frame} to {motion.last_frame}."
     return [*warnings, Finding(Severity.NOTE, summary)]
 

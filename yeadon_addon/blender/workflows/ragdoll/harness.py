@@ -8,7 +8,8 @@ from mathutils import Matrix
 
 from ....mechanics.arrays import Array
 from ....simulation.ragdoll import Ragdoll
-from ...animation.playing import active_constraints
+from ...animation.baking import enabled_constraints
+from ...animation.controls import posing_controls
 from ...data import keys
 from ...data.matrices import to_matrices
 from ...figure.figure import Figure
@@ -30,12 +31,19 @@ def mark(armature: Object, frame: int) -> None:
 def tie(figure: Figure, ragdoll: Ragdoll, parts: Parts, bodies: list[Object], poses: Array) -> None:
     """`poses` are a snapshot of the figure at the start."""
     armature, frame = figure.armature, figure.armature[keys.RAGDOLL]["frame"]
-    for own in active_constraints(figure):
+    for own in enabled_constraints(figure):
         # IK comes after all other constraints, wherever it stands among them.
         if own.type in {"IK", "SPLINE_IK"}:
             _drive(own, "enabled", _WHILE_ANIMATED.format(frame))
     into_boxes = np.linalg.inv(to_matrices(ragdoll.start, figure.meters_per_unit))
-    for name, box in zip(figure.bones, ragdoll.link_boxes, strict=False):
+    # A control rig's skin also hangs from bones that only its controls move.
+    controls = {
+        c.name: link
+        for c, link in posing_controls(figure)[0].items()
+        if c.id_data == armature and c != armature
+    }
+    for name, link in (controls | {name: link for link, name in enumerate(figure.bones)}).items():
+        box = ragdoll.link_boxes[link]
         target = parts.add_marker(f"{name} target")
         target.parent = bodies[box]
         target.matrix_parent_inverse = Matrix(

@@ -1,11 +1,10 @@
-"""`ViewLayer.yeadon_guide`: the chosen measurement, and the operators that move it."""
+"""The operators that choose a measurement, and step through all 95."""
 
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context, PropertyGroup
+from bpy.types import Context
 
-from ....body.levels import QUANTITIES
 from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator
 
@@ -22,13 +21,6 @@ _ACTIONS = {
     "RESTART": "Go through all 95 again. The values stay until you type over them",
     "STOP": "Close the guide. What has been taken is remembered",
 }
-
-
-class YeadonGuide(PropertyGroup):
-    measurement: StringProperty(
-        name="Measurement", description="The measurement that is highlighted, such as La4w"
-    )
-    is_running: BoolProperty(name="Guide", description="Whether the guide is open", options=set())
 
 
 class YEADON_OT_choose_measurement(FigureOperator):
@@ -69,13 +61,4 @@ class YEADON_OT_guide(FigureOperator):
         getattr(guide, self.action.lower())(context, self.armature(context))
 
 
-def guide_of(context: Any) -> Any:
-    return context.view_layer.yeadon_guide
-
-
-def chosen_measurement(context: Context) -> str | None:
-    name = guide_of(context).measurement
-    return name if name in QUANTITIES else None
-
-
-CLASSES = (YeadonGuide, YEADON_OT_choose_measurement, YEADON_OT_guide)
+CLASSES = (YEADON_OT_choose_measurement, YEADON_OT_guide)

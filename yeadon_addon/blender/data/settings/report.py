@@ -66,3 +66,4 @@ def settings_of(scene: Scene) -> Any:
 
 
 CLASSES = (YeadonReport,)
+PROPERTIES = ((Scene, "yeadon_report", YeadonReport),)

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from testbed.subjects import random_pose
-from yeadon_addon.blender.animation.curves import bake_motion
+from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.animation.sampling import sample_motion, sampling_steps
 from yeadon_addon.blender.data.compat import action_curves
 from yeadon_addon.blender.figure.kinds import figure_of
@@ -28,7 +28,8 @@ def test_a_baked_motion_samples_back(scene, rig, mode):
     bpy.context.view_layer.update()
     figure = figure_of(rig, scene)
     motion = somersault(figure.tree)
-    action = bake_motion(figure, motion, "somersault")
+    assert bake_motion(figure, motion, "somersault") == []
+    action = rig.animation_data.action
 
     sampled = sample_motion(figure, scene, 5, 34)
     assert (sampled.rate, sampled.first_frame, scene.frame_current) == (24, 5, 1)
@@ -40,7 +41,8 @@ def test_a_baked_motion_samples_back(scene, rig, mode):
 
 def test_baking_keeps_the_action_that_it_replaces(scene, rig):
     figure = figure_of(rig, scene)
-    first = bake_motion(figure, somersault(figure.tree), "first")
+    bake_motion(figure, somersault(figure.tree), "first")
+    first = rig.animation_data.action
     bake_motion(figure, somersault(figure.tree), "second")
     assert first.use_fake_user
 

@@ -4,17 +4,17 @@ from pathlib import Path
 
 from bpy.types import Object, Scene
 
-from ....body.uncertainty import ErrorModel
-from ....errors import Finding, Severity, YeadonError
-from ....formats.output import write_file
-from ....reports.body_report import body_report
-from ....reports.body_review import BodyReview, review_body
-from ....reports.body_tables import write_tables
-from ...data import keys
-from ...data.storage import named_body
-from ...data.units import as_typed
-from ...figure.kinds import figure_of
-from .properties import settings_of
+from ...body.uncertainty import ErrorModel
+from ...errors import Finding, Severity, YeadonError
+from ...formats.output import write_file
+from ...reports.body_report import body_report
+from ...reports.body_review import BodyReview, review_body
+from ...reports.body_tables import write_tables
+from ..data import keys
+from ..data.settings.report import settings_of
+from ..data.storage import named_body
+from ..data.units import as_typed
+from ..figure.kinds import figure_of
 
 
 def save_report(scene: Scene, armature: Object, path: str) -> Path:

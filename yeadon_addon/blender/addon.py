@@ -1,0 +1,35 @@
+"""Registers the add-on. Each package in `features` lists what it adds, for `register_listed`."""
+
+import atexit
+import pkgutil
+from contextlib import ExitStack
+from importlib import import_module
+
+import bpy
+
+from . import features
+from .data import results
+from .data.registration import register_listed
+from .data.settings import register_settings
+from .ui import overlay
+
+_registration = ExitStack()
+
+
+def register() -> None:
+    """All or nothing. Registering again, without unregistering, is harmless."""
+    unregister()
+    with ExitStack() as undo:
+        undo.push(register_settings())
+        register_listed(results, undo)
+        for name in sorted(module.name for module in pkgutil.iter_modules(features.__path__)):
+            register_listed(import_module(f".{name}", features.__name__), undo)
+        overlay.start(undo)
+        if not bpy.app.binary_path:  # as a Python module, Blender crashes at exit on a draw handler
+            atexit.register(unregister)
+            undo.callback(atexit.unregister, unregister)
+        _registration.push(undo.pop_all())
+
+
+def unregister() -> None:
+    _registration.close()
