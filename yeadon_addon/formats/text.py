@@ -98,37 +98,30 @@ def _text_blocks(path: FilePath, limit: int) -> Iterator[str]:
             if start.startswith(mark):
                 raise YeadonError(f"{path} is {kind}, not plain text. Save it as text or CSV.")
         # The shipped presets are UTF-8, which saves most commands the import.
-        encoding = "utf-8" if presets_folder() in Path(path).parents else _encoding(stream)
+        encoding = (
+            "utf-8" if presets_folder() in Path(path).parents else _encoding(start + stream.read())
+        )
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-        for text in codecs.iterdecode(_blocks(stream), encoding, errors="replace"):
+        stream.seek(0)
+        blocks = iter(partial(stream.read, _BLOCK_BYTES), b"")
+        for text in codecs.iterdecode(blocks, encoding, errors="replace"):
             for invisible in _INVISIBLE:
                 text = text.replace(invisible, "")
             yield line_ends.decode(text)
         yield line_ends.decode("", final=True)
 
 
-def _encoding(stream: BinaryIO) -> str:
+def _encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    sample = b""  # of a large file: the first block, and those that are not ASCII
-    for block in _blocks(stream):
-        if not sample or not (sample[-4:] + block).isascii():
-            sample += block
-        if len(sample) > MEGABYTE and sample[-4:].isascii():  # not within a character
-            break
     code_page = local if re.fullmatch(r"cp\d{3,4}", local := locale.getencoding()) else "cp1252"
     thai = code_page.replace("cp874", "iso8859_11")  # the version in Blender 4 lacks cp874
     # Scores for language misjudge files of numbers. With no chunk to score, the first encoding
     # that fits wins: that of the byte-order mark, UTF-8, the code page, or Latin-1, which fits all.
     return from_bytes(
-        sample + bytes(-len(sample) % 4),  # a stray last byte must not rule out UTF-16
+        content + bytes(-len(content) % 4),  # a stray last byte must not rule out UTF-16
         steps=1,
         chunk_size=0,
         cp_isolation=["utf_32", "utf_16", "utf_8", code_page, thai, "latin_1"],
         preemptive_behaviour=False,
     )[0].encoding
-
-
-def _blocks(stream: BinaryIO) -> Iterator[bytes]:
-    stream.seek(0)
-    return iter(partial(stream.read, _BLOCK_BYTES), b"")
