@@ -75,7 +75,7 @@ def held_out_rows(sex, people):
         "Own measurements, by the mapping": own,
         "Stature and the 14 surveyed values": estimates(sex, people, SURVEYED, weighed=False)[0],
         "Stature and mass": estimates(sex, people, ())[0],
-        "Stature, mass and everyday girths": estimates(sex, people, TAILOR_MEASURES)[0],
+        "Stature, mass and tailor's measures": estimates(sex, people, TAILOR_MEASURES)[0],
     }
     truth = inertia_model(own, BodyOptions(), people["mass"]).tree.inertias.mass
     for label, values in cases.items():

@@ -124,7 +124,7 @@ class Subject:
                 yield primitive(self.body, part, self.solids_in_links.translation[first])
 
     def with_props(self, props: Sequence[Prop]) -> "Subject":
-        """With a further link for each prop, welded to its carrier."""
+        """The subject with a further link for each prop, welded to its carrier."""
         names = [f"prop_{number + 1}" for number in range(len(props))]
         tree = Tree(
             names=(*self.tree.names, *names),

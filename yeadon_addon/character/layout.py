@@ -29,7 +29,7 @@ _THREE_KNUCKLES = 3
 
 
 class Span(NamedTuple):
-    """From level `first` to level `last` of a part; `length` is None where no joint ends it."""
+    """A part from level `first` to level `last`; `length` is None where no joint ends it."""
 
     part: str
     first: int
@@ -43,7 +43,7 @@ class Span(NamedTuple):
 
     @property
     def axis(self) -> Array:
-        """From the first level toward the last."""
+        """The direction from the first level toward the last."""
         return self.direction * self.frame.rotation[:, 2]
 
     @property
@@ -75,7 +75,7 @@ class Layout:
 
     @property
     def size(self) -> float:
-        """From the ankles to the shoulder joints, if the legs were straight."""
+        """The height from the ankles to the shoulder joints, if the legs were straight."""
         legs = self.length("thigh_l", "shank_l", "thigh_r", "shank_r")
         return legs / 2 + self.length("trunk")
 

@@ -82,7 +82,7 @@ class Subjects:
         return BAD_INPUT
 
     def _readings(self) -> Iterator[Reading]:
-        """If the file turns unreadable, the rows above still count."""
+        """The subjects in order. If the file turns unreadable, the rows above still count."""
         yield from self._start
         try:
             yield from self._rest
@@ -111,13 +111,13 @@ class BodySubjects(Subjects):
         self.usable(Reading(Measurements({}), ()))
 
     def only_body(self) -> Body:
-        """Of a file that is no table, with its notes and warnings shown."""
+        """The body of a file that is no table, with its notes and warnings shown."""
         body = body_of(self.first, self._options, mass=self._mass)
         show_findings(body.findings)
         return body
 
     def usable(self, reading: Reading) -> Reading:
-        """With the mass of the arguments. Raises if it makes no body."""
+        """The reading with the mass of the arguments. Raises if it makes no body."""
         reading = with_mass(reading, self._mass)
         if has_errors(reading.findings):
             raise YeadonError("No body can be made:", reading.findings)

@@ -41,7 +41,7 @@ def sheets(path: FilePath) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]
 
 
 def _rows(path: FilePath, part: str, strings: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Only rows are parsed: openpyxl refuses view and print settings that some programs write."""
+    """The sheet's rows alone: openpyxl refuses view and print settings that some programs write."""
     with _open(path) as reader, reader.archive.open(part) as source:
         parser = WorkSheetParser(source, strings, data_only=True)
         for row in (element for _, element in iterparse(source) if element.tag == ROW_TAG):

@@ -33,7 +33,7 @@ class MeshCollider:
 
 @dataclass(frozen=True, eq=False)
 class BoxCollider:
-    """Its edges run along the link's axes."""
+    """A box whose edges run along the link's axes."""
 
     name: str
     center: Array
@@ -59,7 +59,7 @@ class BoxCollider:
 
 @dataclass(frozen=True, eq=False)
 class CapsuleCollider:
-    """It is upright in the zero pose. `half_length` runs along `axis` to each end's center."""
+    """A capsule, upright in the zero pose. `half_length` runs along `axis` to an end's center."""
 
     name: str
     center: Array

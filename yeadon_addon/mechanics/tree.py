@@ -48,7 +48,7 @@ class Joint:
         return turn_terms(np.vstack([self.axes, np.eye(3)])[:3])
 
     def filled(self, spares: Sequence[Hinge]) -> "Joint":
-        """With hinges about x, y and z in turn: its own, or else those of the three `spares`."""
+        """The joint with hinges about x, y and z in turn: its own, or else those of `spares`."""
         own = {int(np.abs(hinge.axis).argmax()): hinge for hinge in self.hinges}
         return Joint(self.name, tuple(own.get(axis, spare) for axis, spare in enumerate(spares)))
 

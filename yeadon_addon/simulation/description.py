@@ -37,7 +37,7 @@ class Description:
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
-        """With dummy links, if the format needs them."""
+        """The segments' links, with dummy links if the format needs them."""
         if not self.articulation.conventions.dummy_links:
             return self.segment_links
         return tuple(p for link in self.segment_links for p in one_hinge_each(link, self.mass))
@@ -101,7 +101,7 @@ def describe(
     reached = articulation.link_frames(initial)
 
     turns = kinematics.rotations_between(articulation.tree, reached)
-    widened = list(map(initial_state.holding, links, turns))
+    widened = list(map(initial_state.with_widened_limits, links, turns))
     depth = floor_depth(colliders, reached, conventions.axes.up)
     warnings = (
         *initial_state.limit_warnings(links, widened),

@@ -58,7 +58,7 @@ def _touching(colliders: Colliders, frames: Transform) -> Array:
 
 @cache
 def _directions() -> Array:
-    """Through the grid points on a cube's surface, so that reversing the order negates them."""
+    """Directions through a grid on a cube's surface; reversing their order negates them."""
     steps = range(-_DIRECTION_STEPS, _DIRECTION_STEPS + 1)
     points = np.array(list(product(steps, repeat=3)), dtype=float)
     points = points[np.abs(points).max(axis=1) == _DIRECTION_STEPS]

@@ -18,8 +18,8 @@ _NOTICEABLE_TURN = np.radians(0.5)
 _NOTICEABLE_DEPTH = 0.005  # m
 
 
-def holding(link: Link, turn: Array) -> Link:
-    """With limits that hold `turn`: an engine would throw a joint that starts outside its own."""
+def with_widened_limits(link: Link, turn: Array) -> Link:
+    """The link with limits that hold `turn`: engines throw a joint that starts outside its own."""
     if link.is_ball:
         cone = cone_angle(link.joint)
         if cone is None or np.linalg.norm(to_rotation_vector(turn)) <= cone + _LIMIT_TOLERANCE:

@@ -18,7 +18,7 @@ _LIGHT_BODY = 20.0  # kg; below this the dummy links shrink with the body
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    """Its origin is its joint's center, at `offset` in the parent; at zero their axes are parallel.
+    """A link with its origin at its joint, `offset` in the parent, whose axes it has at zero.
 
     `effort_per_torque` (hinges, 3) takes a torque to the share that it uses of each anatomical
     hinge's strength. `damping` is in N·m·s/rad. `colliders` include the `soles`.

@@ -118,7 +118,7 @@ def _step_before(start: Transform, run_up: Transform) -> Transform:
 
 
 def _box_joint(joint: Joint, turn: Array, in_parent: Transform, in_child: Transform) -> BoxJoint:
-    """Zero lies where the axes are at right angles, and in the middle of the outer two's ranges."""
+    """Blender's joint: at zero its axes are at right angles, and the outer two are mid-range."""
     joint = joint if len(joint.hinges) == 3 else joint.filled(_LOCKED)
     first, middle, last = joint.axes
     angles = centered_angles(joint, turn).round(_DECIMALS)

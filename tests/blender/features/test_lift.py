@@ -111,7 +111,7 @@ def test_predicting_again_starts_from_the_first_frame_and_keeps_the_old_actions(
 
 def test_cancelling_changes_nothing(scene, solo):
     scene.frame_set(7)
-    steps = actions.predicting(bpy.context)
+    steps = actions.predict_task_steps(bpy.context)
     shares = [next(steps) for _ in range(4)]
     steps.close()
     assert 0 == shares[0] < shares[1] < shares[3] < 1

@@ -58,7 +58,7 @@ def test_more_measurements_give_better_segments(sample, source):
     assert error(()) > error(lengths) > error(NAMES[:-6])
 
 
-def test_everyday_values_are_met():
+def test_tailors_measures_are_met():
     girths = {"chest": 0.9, "waist": 0.7, "hips": 1.02, "inseam": 0.84}
     result = estimate("female", 1.7, 62, girths)
     body = build_body(result.measurements)
@@ -143,5 +143,5 @@ def test_nonsense_is_refused(arguments, text):
 
 
 @pytest.mark.parametrize("name", TAILOR_MEASURES)
-def test_one_everyday_value_is_enough(name):
+def test_one_tailors_measure_is_enough(name):
     assert 1.4 < build_body(estimate_measurements(known={name: 0.85})).stature < 1.9

@@ -29,7 +29,7 @@ class RigState(NamedTuple):
 
 
 class ChannelSolver:
-    """For one figure and its `controls`. Goals are in meters, and channels in Blender's units."""
+    """Finds the channels of `controls` (in Blender's units) that bring links to goals (in m)."""
 
     def __init__(self, figure: Figure, controls: Controls) -> None:
         self.figure, self.controls = figure, list(controls)

@@ -38,7 +38,7 @@ def _idle_meshes(figure: Figure, scene: Scene) -> set[Object]:
 
 
 def _idle_curves(figure: Figure) -> list[FCurve]:
-    """Those of bones that carry no link, if keys and parents alone pose the figure."""
+    """The F-curves of bones that carry no link, if keys and parents alone pose the figure."""
     armature, animation = figure.armature, figure.armature.animation_data
     if not animation or not animation.action or animation.action.library:
         return []

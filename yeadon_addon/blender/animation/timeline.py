@@ -13,7 +13,7 @@ from ..figure.figure import Figure
 
 
 def animated_frames(armature: Object, scene: Scene) -> tuple[int, int]:
-    """Those of its action, or the scene's if strips, a ragdoll, a parent or constraints move it."""
+    """The action's frame range, or the scene's if anything but that action moves the armature."""
     animation = armature.animation_data
     if animation is None or animation.action is None or _strips(armature) or armature.get(RAGDOLL):
         return scene.frame_start, scene.frame_end

@@ -6,7 +6,7 @@ from mathutils import Matrix
 
 
 def tagged_children(armature: Object, key: str) -> dict[str, Object]:
-    """By the value of their tag. Of copies that the user made, the original comes first by name."""
+    """The children that have the tag `key`, by its value. Of copies, the first by name wins."""
     children = sorted(armature.children, key=lambda child: child.name, reverse=True)
     return {child[key]: child for child in children if child.get(key)}
 

@@ -15,7 +15,7 @@ MAX_TRIANGLES = 10_000_000
 
 
 def triangle_mesh(mesh: Mesh, matrix: Array) -> TriangleMesh:
-    """With its vertices moved by the 4 by 4 `matrix`."""
+    """The mesh as triangles, with its vertices moved by the 4 by 4 `matrix`."""
     mesh.calc_loop_triangles()
     if len(mesh.loop_triangles) > MAX_TRIANGLES:
         raise YeadonError(

@@ -90,7 +90,7 @@ def _curves_of(armature: Any) -> Any:
 
 
 def _actions_behind(armature: Object) -> frozenset[int]:
-    """Its own, and those of every object that it refers to: parents, IK targets, drivers."""
+    """The actions of the armature and of all that it refers to: parents, IK targets, drivers."""
     users = bpy.data.user_map(key_types={"OBJECT", "ACTION"}, value_types={"OBJECT"})
     users.pop(_curves_of(armature), None)
     reached: set[ID] = {armature, *props_of(armature, bpy.context.scene)}

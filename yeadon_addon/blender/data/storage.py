@@ -34,7 +34,7 @@ def check_version(armature: Object) -> None:
 
 
 def check_local(*blocks: ID) -> None:
-    """Of an object, and of any of its data that is to change too."""
+    """Raises if any of `blocks`, an object and then its data, is linked from another file."""
     if any(block.library for block in blocks):
         raise YeadonError(
             f"{blocks[0].name} is linked from another file: change it there, or make it local."
@@ -53,7 +53,7 @@ def stored_definition(armature: Object) -> Definition:
 
 
 def edited_definition(armature: Object) -> Definition:
-    """As the user last typed it, whether or not it makes a body."""
+    """The definition as the user last typed it, whether or not it makes a body."""
     check_version(armature)
     return parse_definition(str(armature.get(keys.DRAFT) or armature.get(keys.DEFINITION)))
 

@@ -74,7 +74,7 @@ class Figure(Placement):
 
 
 def prop_matrix(prop: Object) -> Array:
-    """In the world. A skinned prop's object stands still, so its bone's movement is added."""
+    """The prop's world matrix. A skinned prop stands still, so its bone's movement is added."""
     armature = prop.find_armature()
     bone = armature.pose.bones.get(prop.get(keys.PROP_BONE, "")) if armature else None
     if bone is None:

@@ -32,7 +32,7 @@ _NOTHING = MassProperties(np.zeros(()), np.zeros(3), np.zeros((3, 3)))
 
 
 class Differences(NamedTuple):
-    """For each solid (40): `mass` and `inertia` as shares, and `center` in meters."""
+    """Differences for each solid (40): `mass` and `inertia` as shares, `center` in meters."""
 
     mass: Array
     center: Array
@@ -52,14 +52,14 @@ class Differences(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MeshCheck:
-    """By index of the solid: the `meshes` that exist, and the `faults` of those that are wrong."""
+    """The `meshes` that exist and the `faults` of the wrong ones, by index of the solid."""
 
     meshes: dict[int, Object]
     from_formulas: Differences
     faults: dict[int, Finding]
 
     def largest(self) -> tuple[float, float, float]:
-        """Of the differences in mass, center and inertia, over the meshes that exist."""
+        """The largest differences in mass, center and inertia, over the meshes that exist."""
         mass, center, inertia = np.abs(self.from_formulas)[:, list(self.meshes)].max(axis=1)
         return float(mass), float(center), float(inertia)
 
@@ -75,7 +75,7 @@ class MeshCheck:
 
 
 def check_meshes(figure: Figure, graph: Depsgraph) -> MeshCheck:
-    """As evaluated, modifiers included. A character need not show any solids."""
+    """Compares the evaluated solid meshes with the formulas. A character need not show any."""
     armature, body = figure.armature, figure.body
     by_name = {name: o for name, o in solid_objects(armature).items() if o.type == "MESH"}
     meshes = {i: by_name[solid.name] for i, solid in enumerate(SOLIDS) if solid.name in by_name}
@@ -110,7 +110,7 @@ def _fault(index: int, problem: str) -> Finding:
 
 
 def _integrated(target: Object | None, graph: Depsgraph) -> MassProperties:
-    """At a density of 1, in the object's own space."""
+    """The mesh's mass properties at a density of 1, in the object's own space."""
     if target is None:
         return _NOTHING
     try:

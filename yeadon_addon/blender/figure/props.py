@@ -98,7 +98,7 @@ def make_prop(context: Context, figure: Figure, prop: Object, mass: float) -> li
 
 
 def set_prop_mass(prop: Object, mass: float, meters_per_unit: float) -> None:
-    """Also writes the center and the tensor, for exported files. Figures read the mesh itself."""
+    """Sets the mass, and writes the center and tensor for exported files; figures ignore those."""
     check_mass(mass)
     prop[keys.MASS] = mass
     inertia = _inertia(prop, meters_per_unit)
@@ -206,7 +206,7 @@ def _held_by(prop: Object, armature: Object) -> str:
 
 
 def _nearest_link(figure: Figure, point: Array) -> int:
-    """By the gap to each solid, taken as a ball of its radius of gyration."""
+    """The link of the nearest solid, each taken as a ball of its radius of gyration."""
     solids = figure.body.solids.transformed(figure.solid_frames())
     radii = np.sqrt(solids.moments.sum(axis=-1) / solids.mass / 2)
     return int(

@@ -80,7 +80,7 @@ class Canvas:
 
 
 def text_width(text: str) -> float:
-    """At a size of one pixel."""
+    """The width of the text at a font size of one pixel."""
     return float(_glyphs(text)[..., 0].max(initial=0.0))
 
 

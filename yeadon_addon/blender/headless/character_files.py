@@ -39,7 +39,7 @@ def _import_fbx(path: str, scale: float) -> set[Any]:
 
 
 def _import_bvh(path: str, scale: float) -> set[Any]:
-    """Through a copy, since the importer knows only one encoding."""
+    """Imports a copy of the file in UTF-8, the only encoding that the importer knows."""
     text = read_text(path, MAX_BVH_BYTES)
     _check_bvh(text, path)
     with TemporaryDirectory() as folder:
@@ -51,7 +51,7 @@ def _import_bvh(path: str, scale: float) -> set[Any]:
 
 
 def _check_bvh(text: str, path: str) -> None:
-    """For what the importer would take without a word."""
+    """Raises on faults of a BVH file that the importer would take without a word."""
     header = _FRAME_TIME.search(text)
     if header is None or not float(header[1]) > 0:
         raise YeadonError(f"{path} is not a whole BVH file: it has no positive Frame Time.")

@@ -25,7 +25,7 @@ from .character_files import set_frame_rate
 
 
 def save_clip(figure: Figure, frames: tuple[int, int], path: Path) -> list[Finding]:
-    """By the name's ending. Only .blend has frame numbers, so the others start on frame 1."""
+    """Saves in the extension's format. Only .blend has frame numbers; others start on frame 1."""
     suffix, (first, last) = path.suffix.lower(), frames
     if suffix == ".blend":
         save_blend(path)

@@ -87,7 +87,7 @@ def _measure(context: Context, armature: Object, request: Request) -> Measured:
 
 
 def _change_body(context: Context, armature: Object, request: Request) -> list[Finding]:
-    """Without measuring: a generated rig's body follows from the request alone."""
+    """Rebuilds a generated rig's body from the request alone, without measuring."""
     person, definition = request.person, stored_definition(armature)
     if (
         request.scale not in (None, meters_per_unit(context.scene))

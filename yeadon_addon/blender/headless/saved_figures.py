@@ -17,7 +17,7 @@ def saved_figure(
     change_options: Callable[[BodyOptions], BodyOptions],
     mass: float | None,
 ) -> Figure:
-    """Of the rig called `name`, or the main one. The changes never reach the file."""
+    """The figure of the rig called `name`, or of the main one. The file stays unchanged."""
     context, armature = open_armature(path, name)
     saved = stored_definition(armature)
     measurements = saved.measurements if mass is None else replace(saved.measurements, mass=mass)

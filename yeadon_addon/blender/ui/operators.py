@@ -38,7 +38,7 @@ class Operator(bpy.types.Operator):
         return {"FINISHED"}
 
     def browse(self, context: Context) -> set[Any]:
-        """For `invoke`: opens the file browser, which then runs the operator."""
+        """Opens the file browser, which then runs the operator. Call it from `invoke`."""
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -52,12 +52,12 @@ class Operator(bpy.types.Operator):
 
 
 def chosen_path(operator: Any) -> str:
-    """Of an operator with a file browser, where Blender's "//" means the .blend file's folder."""
+    """The path from an operator's file browser, where "//" means the .blend file's folder."""
     return bpy.path.abspath(operator.filepath)
 
 
 class FigureOperator(Operator):
-    """For operators on the active armature's body."""
+    """The base of operators on the active armature's body."""
 
     @classmethod
     def unavailable(cls, context: Context) -> str | None:

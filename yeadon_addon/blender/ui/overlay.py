@@ -34,7 +34,7 @@ def start(undo: ExitStack) -> None:
 
 
 def wanted_painters(context: Context) -> list[Painter]:
-    """Only the active figure is painted, so that other rigs in the scene cost nothing."""
+    """The painters to run. Only the active figure is painted, so other rigs cost nothing."""
     of_figure = PAINTERS if active_armature(context) else []
     return [*of_figure, *(paint for wanted, paint in SCENE_PAINTERS if wanted(context))]
 

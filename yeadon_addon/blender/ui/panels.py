@@ -96,7 +96,7 @@ def with_labels_beside(layout: UILayout) -> UILayout:
 
 
 def table_column(layout: UILayout, *titles: str) -> UILayout:
-    """For `draw_row`: a column of close rows, under a dim row of any `titles`."""
+    """A tight column for `draw_row`, under a dim row of any `titles`."""
     column = layout.column(align=True)
     column.scale_y = 0.85
     if titles:

@@ -156,7 +156,7 @@ def _store_mapping(context: Context, armature: Object, mapping: BoneMapping) -> 
 
 
 def _keep_active(context: Context, armature: Object) -> None:
-    """If the active object is one that may be removed, the panel would go with it."""
+    """Activates the armature if a solid or ring is active: removing that would hide the panel."""
     ours = (tagged_children(armature, key).values() for key in (keys.SOLID, keys.RING))
     if any(context.view_layer.objects.active in followers for followers in ours):
         select_only(context, armature)

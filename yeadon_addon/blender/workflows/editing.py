@@ -59,7 +59,7 @@ def copy_side(armature: Object, left_parts: str, to_right: bool) -> None:
 
 
 def findings(armature: Object) -> tuple[Finding, ...]:
-    """On the measurements as last typed."""
+    """The findings on the measurements as last typed."""
     return _findings(armature.get(keys.DRAFT) or armature[keys.DEFINITION])
 
 

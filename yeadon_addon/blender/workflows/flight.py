@@ -91,7 +91,7 @@ def export(context: Context, armature: Object, path: str) -> None:
 
 
 def show_example(context: Context, name: str) -> Flight:
-    """With the active body, if there is one. The panel is left set to simulate it again."""
+    """Simulates an example on the active body, if any, and leaves the panel set to repeat it."""
     example, source = load_example(name), active_armature(context)
     if source is None:
         definition = Definition(load_measurements(DEFAULT_BODY).measurements)

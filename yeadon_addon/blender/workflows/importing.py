@@ -24,7 +24,7 @@ FORMAT_ITEMS = [
 
 
 def import_motion(context: Context, path: str, key: str) -> list[Finding]:
-    """As a new action from the scene's first frame, at the scene's rate."""
+    """Bakes a trajectory as a new action from the scene's first frame, at the scene's rate."""
     scene, figure = context.scene, active_figure(context)
     if is_ragdoll(figure.armature):
         raise YeadonError(f"{figure.armature.name} is a ragdoll: bake or remove that first.")

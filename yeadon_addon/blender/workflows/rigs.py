@@ -40,7 +40,7 @@ def replace_measurements(context: Context, source: str, subject: str | None) -> 
 
 
 def save_measurements(armature: Object, path: str) -> Path:
-    """As last typed, so that unfinished work can be saved too."""
+    """Saves the measurements as last typed, so that unfinished work can be saved too."""
     target = Path(path) if Path(path).suffix else Path(f"{path}.txt")
     return write_measurements(as_named(armature, edited_definition(armature).measurements), target)
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 SUSPECT = 1
 
 
-class _Subject(NamedTuple):
+class _Checked(NamedTuple):
     """All but the reading come from a .blend file."""
 
     reading: Reading
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    subject = _saved_subject(options) if names_a_blend(options) else _Subject(reading_from(options))
+    subject = _saved_subject(options) if names_a_blend(options) else _Checked(reading_from(options))
     reading = with_mass(subject.reading, options.mass)
     settings = body_options(options, subject.options)
     show_findings(finding for finding in reading.findings if finding.severity is Severity.NOTE)
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
     return SUSPECT if findings else 0
 
 
-def _saved_subject(options: argparse.Namespace) -> _Subject:
+def _saved_subject(options: argparse.Namespace) -> _Checked:
     """The measurements as last typed, and the meshes against the body that they were made for."""
     require_blender("Checking a .blend file")
     from ...blender.data.storage import as_named, edited_definition
@@ -65,7 +65,7 @@ def _saved_subject(options: argparse.Namespace) -> _Subject:
 
     context, armature = open_armature(Path(options.body), options.subject)
     definition, graph = edited_definition(armature), context.evaluated_depsgraph_get()
-    subject = _Subject(Reading(as_named(armature, definition.measurements), ()), definition.options)
+    subject = _Checked(Reading(as_named(armature, definition.measurements), ()), definition.options)
     try:
         meshes = check_meshes(figure_of(armature, present_scene()), graph)
     except YeadonError as error:

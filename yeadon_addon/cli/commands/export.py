@@ -102,7 +102,7 @@ def _announce(export: Export, body: Body, pose: Pose | None) -> Iterable[Finding
 def _export_subject(
     options: argparse.Namespace, body: Body, pose: Pose | None
 ) -> Iterable[Finding]:
-    """In a folder of its own, inside the output folder or beside the output file."""
+    """Exports into a folder of its own, inside the output folder or beside the output file."""
     output, folder = Path(options.output), file_stem(body.name)
     chosen = find_format(options.format, output)
     if extension_format(output):

@@ -17,7 +17,7 @@ from ...mechanics.transform import Transform
 from ...motion.lifting.lift import Lift, LifterSamples
 from ...motion.lifting.team import HANDLE_RADIUS
 from ...simulation.description import Description, describe
-from ...simulation.initial_state import holding
+from ...simulation.initial_state import with_widened_limits
 from ...simulation.options import ExportOptions
 from ..numbers import rounded
 from . import mjcf
@@ -63,7 +63,7 @@ def _described(lifter: LifterSamples, frames: Transform) -> Description:
     extremes = np.union1d(lifter.angles.argmin(axis=0), lifter.angles.argmax(axis=0))
     moved = articulation.to_links(frames[extremes])
     for turns in kinematics.rotations_between(articulation.tree, moved):
-        links = tuple(map(holding, links, turns))
+        links = tuple(map(with_widened_limits, links, turns))
     return replace(description, segment_links=links)
 
 

@@ -66,7 +66,7 @@ class Analysis:
 
     @property
     def potential_energy(self) -> Array:
-        """With its zero on the floor."""
+        """The potential energy (frames) in J, with its zero on the floor."""
         above_floor = self.kinetics.com - (0, 0, self.contacts.floor)
         return -self.kinetics.mass * above_floor @ self.settings.gravity
 

@@ -67,7 +67,7 @@ class VerdictRules:
     cutoff: float
 
     def verdicts(self) -> tuple[Verdict, ...]:
-        """In the order of their first frames."""
+        """The faults found, in the order of their first frames."""
         start = self.motion.first_frame
         found = [
             Verdict(problem, start + run.start, start + run.stop - 1, start + worst, title, detail)

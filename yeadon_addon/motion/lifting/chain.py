@@ -203,7 +203,7 @@ class Chain:
 
 
 def hand_spread(body: Body) -> float:
-    """From the midline to each hand, which stays in line with its shoulder."""
+    """The distance from the midline to each hand, which stays in line with its shoulder."""
     return float(body.tree.rest.translation[body.tree.index("upper_arm_l"), 0])
 
 

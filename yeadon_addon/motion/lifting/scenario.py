@@ -55,7 +55,7 @@ class Table:
     height: float
 
     def block(self, box: LiftedBox) -> tuple[Vector, Vector]:
-        """Its center and size, as it is drawn: twice as wide as the box."""
+        """The table's center and size as it is drawn: twice as wide as the box."""
         near, far = self.edges
         return (0, (near + far) / 2, self.height / 2), (2 * box.size[0], far - near, self.height)
 

@@ -38,7 +38,7 @@ class Member:
     arms_beside_box: bool
 
     def mirrored(self, vectors: Jet) -> Jet:
-        """From the world's directions to the lifter's own, or back."""
+        """The vectors turned from the world's directions to the lifter's own, or back."""
         return vectors if self.facing > 0 else -vectors.conjugate()
 
 

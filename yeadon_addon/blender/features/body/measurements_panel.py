@@ -56,7 +56,7 @@ class _SubPanel(FigurePanel):
 
 
 class YEADON_PT_other_problems(_SubPanel):
-    """Those that belong to no one field. They come last, so that they move none."""
+    """Findings that belong to no one field. They come last, so that no field moves."""
 
     bl_label = "Other Problems"
     bl_order = 1

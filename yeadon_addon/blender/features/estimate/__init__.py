@@ -1,4 +1,4 @@
-"""A body from sex, stature, mass and everyday girths, and the preset menus."""
+"""A body from sex, stature, mass and tailor's measures, and the preset menus."""
 
 import bpy
 

@@ -17,7 +17,7 @@ else:
     estimating = LazyModule("...workflows.estimating", __package__)
 
 
-def _everyday(name: str) -> Any:
+def _tailor_measure(name: str) -> Any:
     return length_field(
         name.title(),
         f"{TAILOR_INSTRUCTIONS[name]}. Once set, it is kept exactly",
@@ -67,7 +67,7 @@ class YeadonEstimate(PropertyGroup):
     )
 
 
-YeadonEstimate.__annotations__.update({name: _everyday(name) for name in TAILOR_INSTRUCTIONS})
+YeadonEstimate.__annotations__.update({name: _tailor_measure(name) for name in TAILOR_INSTRUCTIONS})
 YeadonEstimate.__annotations__.update({f"keep_{n}": _keep(n) for n in TAILOR_INSTRUCTIONS})
 
 

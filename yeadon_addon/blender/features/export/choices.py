@@ -32,7 +32,7 @@ def tooltip(key: str) -> str:
 
 
 def options_of(key: str) -> list[str]:
-    """Those that make a difference in this format."""
+    """The export options that make a difference in this format."""
     row = ROWS.get(key)
     has_colliders = row is None or row.conventions.colliders
     has_balls = row is None or row.conventions.ball is not None
@@ -52,7 +52,7 @@ def suggested_path(previous: str, armature: Object, key: str) -> str:
 
 
 def with_extension(path: str, key: str) -> str:
-    """That of the format, in place of any other format's."""
+    """The path with the format's extension, in place of any other format's."""
     if key == _AUTO or not bpy.path.basename(path):
         return path
     file = Path(path)

@@ -74,7 +74,7 @@ class YEADON_OT_predict_lift(Job):
         return None if ready else "Pick lifter A, a box and a target"
 
     def steps(self, context: Context) -> Steps[None]:
-        self.report_findings((yield from prediction.predicting(context)))
+        self.report_findings((yield from prediction.predict_task_steps(context)))
         self.report({"INFO"}, "Predicted the lift; play the animation to see it")
 
 
@@ -110,7 +110,7 @@ class YEADON_OT_export_lift(Operator):
         path = chosen_path(self)
         if Path(path).suffix.lower() not in _SUFFIXES.values():
             path += _SUFFIXES[self.format]
-        self.report({"INFO"}, f"Saved {finish(prediction.exporting(context, path))}")
+        self.report({"INFO"}, f"Saved {finish(prediction.export_lift_steps(context, path))}")
 
 
 CLASSES = (

@@ -34,7 +34,7 @@ _pace = _Pace()
 
 
 def settled(body: Body, errors: ErrorModel) -> tuple[Uncertainty, list[Influence]] | None:
-    """None while the body or the errors keep changing; the sidebar is then redrawn a bit later."""
+    """The body's uncertainty, or None while it is being edited; a redraw then follows later."""
     if not _pace.is_hurried((body, errors)):
         return _sampled(body, errors)
     if not bpy.app.timers.is_registered(_redraw):

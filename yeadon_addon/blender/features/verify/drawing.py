@@ -115,7 +115,7 @@ def _draw_ranking(layout: UILayout, context: Context, findings: list[Finding]) -
 def _draw_chosen(
     layout: UILayout, context: Context, armature: Object, name: str, findings: list[Finding]
 ) -> None:
-    """It stays once its finding is gone, so that the user sees the correction accepted."""
+    """Draws the chosen measurement, even once its finding is gone, to show it accepted."""
     row = layout.row()
     row.label(text=f"{name}, {QUANTITIES[name].part.label.lower()}")
     row.operator("yeadon.choose_measurement", text="", icon="X", emboss=False)

@@ -52,7 +52,7 @@ def sketch_reference(context: Context, sketch: Sketch, figure: Figure) -> None:
 
 
 def _posed_like(other: Body, figure: Figure) -> tuple[Body, Transform]:
-    """With the figure's segments, each turned as the figure's is, and with its solids' frames."""
+    """`other` on the figure's segments and in its pose, with the frames of its solids."""
     other = _resegmented(other, figure.body.options.segments)
     firsts = [SOLID_INDEX[segment.solids[0].name] for segment in other.segments]
     guide = figure.solid_frames()[firsts]
@@ -61,7 +61,7 @@ def _posed_like(other: Body, figure: Figure) -> tuple[Body, Transform]:
 
 
 def _simplified(mesh: TriangleMesh, most: int) -> TriangleMesh:
-    """With the vertices in each cell of a grid merged at their mean, until few enough are left."""
+    """The mesh reduced to at most `most` triangles, by vertex clustering on a grid."""
     while len(mesh.triangles) > most:
         first, second, third = mesh.vertices[mesh.triangles].swapaxes(0, 1)
         area = np.linalg.norm(np.cross(second - first, third - first), axis=1).sum() / 2
@@ -113,7 +113,7 @@ def _scan_parts(scan: Object | None) -> list[Object]:
 
 
 def _thinned_corners(parts: list[Object]) -> list[Array]:
-    """Of each evaluated mesh, in its own space. The parts share the triangles by their size."""
+    """Each evaluated mesh's triangle corners, in its own space. Larger parts keep more."""
     fingerprints = list(map(_fingerprint, parts))
     for outdated in _scan_corners.keys() - fingerprints:
         del _scan_corners[outdated]

@@ -13,7 +13,7 @@ from .properties import settings_of
 
 
 def ranked_findings(armature: Object) -> list[Finding]:
-    """On the measurements as last typed, the most suspect first."""
+    """The findings on the measurements as last typed, the most suspect first."""
     return _ranked(armature.get(keys.DRAFT) or armature[keys.DEFINITION])
 
 

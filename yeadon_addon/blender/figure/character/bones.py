@@ -32,7 +32,7 @@ def world_axes(armature: Object) -> Array:
 
 
 def read_skeleton(armature: Object, unit: float) -> Skeleton:
-    """In the armature's axes, with its own units taken as `unit` meters."""
+    """The bones at rest, in the armature's axes, with its own unit taken as `unit` meters."""
     bones: Any = armature.data.bones  # Blender lists each parent before its children
     numbers = {name: number for number, name in enumerate(bones.keys())}
     return Skeleton(

@@ -58,7 +58,7 @@ def part_names(meshes: list[Object]) -> list[str]:
 def read_skin(
     context: Context, armature: Object, skeleton: Skeleton, unit: float, left_out: Collection[str]
 ) -> Skin | None:
-    """In the skeleton's space. `left_out` names objects, materials and vertex groups."""
+    """The meshes in the skeleton's space, less the objects, materials and groups `left_out`."""
     meshes = [m for m in character_meshes(armature, context.scene) if m.name not in left_out]
     if not meshes:
         return None

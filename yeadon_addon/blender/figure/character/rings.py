@@ -46,7 +46,7 @@ def shape_rings(context: Context, armature: Object, sizing: Sizing) -> None:
 
 
 def with_moved_rings(context: Context, armature: Object, setup: Setup) -> Setup:
-    """With the way that each ring was moved since it was last shaped."""
+    """The setup, with each level shifted as far as the user has moved its ring."""
     unit, shifts = bone_unit(armature, context.scene), dict(setup.shifts)
     for level, ring in tagged_children(armature, keys.RING).items():
         if ring.location.z:

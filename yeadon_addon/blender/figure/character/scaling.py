@@ -11,7 +11,7 @@ from .meshes import character_meshes
 
 
 def scale_character(context: Context, armature: Object, factor: float) -> None:
-    """About the world's origin, so that the floor stays where it is."""
+    """Scales the character about the world's origin, so that the floor stays where it is."""
     if factor == 1.0:
         return
     holder = bpy.data.objects.new(f"{armature.name} scale", None)

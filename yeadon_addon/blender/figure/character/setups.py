@@ -51,7 +51,7 @@ def measured_meshes(armature: Object, scene: Scene) -> list[Object]:
 
 
 def propose_setup(context: Context, armature: Object) -> tuple[Setup, list[Finding]]:
-    """By recognizing the skeleton. If that fails, the findings hold errors that say why."""
+    """A setup from recognizing the skeleton. If that fails, errors in the findings say why."""
     extras = likely_extras(armature, context.scene)
     skeleton, skin = _read(context, armature, extras)
     skinned = skin.skinned_bones if skin else set()
@@ -86,7 +86,7 @@ def check_parts(context: Context, armature: Object, names: list[str]) -> None:
 def read_character(
     context: Context, armature: Object, setup: Setup
 ) -> tuple[Character, list[Finding]]:
-    """At its size in the scene, with the remarks on its setup."""
+    """The character at its size in the scene, with the findings on its setup."""
     skeleton, skin = _read(context, armature, setup.left_out)
     findings = check_mapping(skeleton, setup.mapping)
     if setup.left_out:

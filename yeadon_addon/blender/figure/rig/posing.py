@@ -27,7 +27,7 @@ def set_pose(figure: Figure, pose: Pose) -> None:
 
 
 def set_pose_on_floor(figure: Figure, pose: Pose) -> None:
-    """As `set_pose`, but a figure that was on its floor stays on it. One in the air stays there."""
+    """Sets the pose. A figure that was on its floor stays on it, and one in the air stays there."""
     was_on_floor = abs(_clearance(figure)) < _NEAR_THE_FLOOR * figure.subject.stature
     set_pose(figure, pose)
     if was_on_floor:

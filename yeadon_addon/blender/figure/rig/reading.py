@@ -31,7 +31,7 @@ def missing_solids(armature: Object) -> list[str]:
 
 
 def is_scaled(armature: Object) -> bool:
-    """Its own scale counts even before the scene is evaluated; a parent's shows in the world."""
+    """Whether the armature is scaled, by itself (even before evaluation) or through a parent."""
     scales = np.array([armature.scale, armature.matrix_world.to_scale()])
     return bool(np.abs(scales[1 if armature.parent else 0] - 1).max() > _TOLERANCE)
 

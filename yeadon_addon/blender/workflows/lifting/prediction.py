@@ -26,8 +26,8 @@ from .task import Task, read_task, scenario_from
 _OUT_OF_REACH = 0.01  # m
 
 
-def predicting(context: Context) -> Steps[list[Finding]]:
-    """The lift starts on the scene's first frame. Without a solution, nothing changes."""
+def predict_task_steps(context: Context) -> Steps[list[Finding]]:
+    """Predicts and bakes the lift, from the first frame. Without a solution, nothing changes."""
     scene, present = context.scene, context.scene.frame_current
     try:
         if present != scene.frame_start:
@@ -69,8 +69,8 @@ def add_lift(context: Context, lift: Lift) -> None:
     bake_lift(context, read_task(context), lift)
 
 
-def exporting(context: Context, path: str) -> Steps[Path]:
-    """The lift as it was predicted, whatever has been changed since."""
+def export_lift_steps(context: Context, path: str) -> Steps[Path]:
+    """Writes the lift as it was predicted, whatever has been changed since."""
     record = parse_result(settings_of(context.scene).result).record
     return write_lift((yield from prediction_steps(scenario_from(record))), path)
 

@@ -50,7 +50,7 @@ def scenario_from(record: Record) -> Scenario:
 
 
 def read_task(context: Context) -> Task:
-    """As things stand on the present frame."""
+    """The lifting task, from the objects as they stand on the present frame."""
     scene, settings = context.scene, settings_of(context.scene)
     context.view_layer.update()
     unit, box = meters_per_unit(scene), _movable(scene, settings.box, "box")

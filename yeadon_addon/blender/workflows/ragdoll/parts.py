@@ -58,7 +58,7 @@ class Parts:
         floor.location = np.array([x, y, ragdoll.floor - _HALF_FLOOR[2]]) / self._unit
 
     def hide(self) -> None:
-        """In the viewport, where Blender would draw a line from every joint to its boxes."""
+        """Hides the parts, since Blender would draw a line from every joint to its boxes."""
         for part in self._collection.objects[:]:
             part.hide_select = True
             part.hide_set(True)
