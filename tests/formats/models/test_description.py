@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 
@@ -5,8 +7,10 @@ from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
 from yeadon_addon.body.pose import Pose
+from yeadon_addon.body.strength import STRENGTHS
 from yeadon_addon.body.subject import subject_of
 from yeadon_addon.errors import YeadonError
+from yeadon_addon.formats.models.export import export_body
 from yeadon_addon.formats.models.registry import FORMATS
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.geometry.shapes import BoxCollider
@@ -114,3 +118,16 @@ def test_primitives_are_as_long_as_their_solids():
             for group in (link.meshes, link.colliders)
         ]
         np.testing.assert_allclose(*reaches, atol=1e-12)
+
+
+def test_exported_torque_limits_are_the_strength_tables(tmp_path):
+    urdf = ElementTree.parse(export_body(BODY, tmp_path / "human.urdf").path)
+    efforts = {j.get("name"): float(j.find("limit").get("effort")) for j in urdf.iter("joint")}
+    scale = BODY.mass * BODY.stature / (69.6 * 1.732)
+    for name, effort in efforts.items():
+        if name.startswith("shoulder"):  # tilted axes
+            assert 50.5 * 0.995 < effort / scale < 128.5 * 1.005
+        else:
+            row = STRENGTHS[name.removesuffix("_l").removesuffix("_r")]
+            assert effort == pytest.approx(scale * max(row.negative, row.positive), rel=0.005)
+    assert efforts["elbow_pronation_l"] == pytest.approx(13.5 * scale, rel=0.005)
