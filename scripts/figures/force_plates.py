@@ -22,13 +22,13 @@ PICTURE = 0, 65, 900, 950  # the part of the page that holds the plots
 
 def comparison(result, title, label, measured, computed):
     series = [Series("Plates", measured, "gray"), Series("From the motion", computed, "blue")]
-    times = result.value.motion.times[result.valid]
+    times = result.analysis.motion.times[result.valid]
     return line_plot(times, series, title=title, x_label="Time, s", y_label=label, size=PLOT_SIZE)
 
 
 def plots(trials):
     for name, result in trials.items():
-        ground = result.value.ground
+        ground = result.analysis.ground
         forces = result.force / ground.weight, ground.force[result.valid, 2] / ground.weight
         yield comparison(result, f"{name}: vertical force", "Body weights", *forces)
     squats = trials["squats"]

@@ -21,11 +21,11 @@ def force_table(trials):
     yield "|---|---|---|---|---|"
     for name, result in trials.items():
         errors = f"{result.force_error:.1f} | {result.opensim_error} | {result.point_error:.1f}"
-        yield f"| `{name}` | {result.value.cutoff:g} | {errors} |"
+        yield f"| `{name}` | {result.analysis.cutoff:g} | {errors} |"
 
 
 def verdict_table(data, trials):
-    analyses = {f"`{name}`": result.value for name, result in trials.items()}
+    analyses = {f"`{name}`": result.analysis for name, result in trials.items()}
     for path in sorted((data / "motion").glob("*.bvh")):
         subject, motion = clip(path)
         true_motion = replace(motion, rate=TRUE_RATES.get(path.stem, motion.rate))

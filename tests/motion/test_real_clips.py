@@ -29,15 +29,15 @@ def test_vertical_force_against_the_plates(plates, name):
 @pytest.mark.parametrize("name", ["walk_overground", "squats"])
 def test_zero_moment_point_against_the_center_of_pressure(plates, name):
     result = trial(plates, name)
-    assert np.isfinite(result.value.ground.zmp[result.valid]).all()
+    assert np.isfinite(result.analysis.ground.zmp[result.valid]).all()
     assert result.point_error < 3
 
 
 @pytest.mark.parametrize("name", TRIALS)
 def test_flight_is_where_the_plates_feel_nothing(plates, name):
     result = trial(plates, name)
-    share = result.force / result.value.ground.weight
-    airborne = result.value.contacts.airborne[result.valid]
+    share = result.force / result.analysis.ground.weight
+    airborne = result.analysis.contacts.airborne[result.valid]
     assert not airborne[share > 0.3].any()
     assert np.mean(airborne == (share < 0.03)) > 0.8
 
