@@ -19,6 +19,13 @@ def test_any_encoding_and_line_end(tmp_path, encoding, end):
     assert read_text(tmp_path / "a") == "\n".join(lines)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["name: 井上\nLs0p: 37.9″\n", '{"name": "Łucja", "tilt": −20}'])
+def test_utf_16_without_its_mark_keeps_every_character(tmp_path, encoding, text):
+    (tmp_path / "a").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a") == text
+
+
 @pytest.mark.parametrize(
     ("code_page", "text"),
     [

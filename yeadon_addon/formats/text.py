@@ -113,15 +113,21 @@ def _text_blocks(path: FilePath, limit: int) -> Iterator[str]:
 
 def _encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
+    from charset_normalizer.utils import iana_name
 
     code_page = local if re.fullmatch(r"cp\d{3,4}", local := locale.getencoding()) else "cp1252"
     thai = code_page.replace("cp874", "iso8859_11")  # the version in Blender 4 lacks cp874
-    # Scores for language misjudge files of numbers. With no chunk to score, the first encoding
-    # that fits wins: that of the byte-order mark, UTF-8, the code page, or Latin-1, which fits all.
-    return from_bytes(
+    preferred = ["utf_32", "utf_16", "utf_8", iana_name(code_page, False), thai, "latin_1"]
+    # Scores misjudge files of numbers, so the first preferred encoding that fits wins. The high
+    # threshold rules those out only where half the bytes are zero: UTF-16 or 32 without its mark.
+    matches = from_bytes(
         content + bytes(-len(content) % 4),  # a stray last byte must not rule out UTF-16
         steps=1,
-        chunk_size=0,
-        cp_isolation=["utf_32", "utf_16", "utf_8", code_page, thai, "latin_1"],
+        chunk_size=min(256, len(content.rstrip(b"\0"))),
+        threshold=3.2,
+        cp_isolation=[*preferred, "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"],
         preemptive_behaviour=False,
-    )[0].encoding
+    )
+    ranked = sorted(matches, key=lambda match: (match.chaos, -match.coherence))
+    names = [name for match in ranked for name in match.could_be_from_charset]
+    return next(filter(names.__contains__, preferred + names), "latin_1")

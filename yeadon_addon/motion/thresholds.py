@@ -50,6 +50,7 @@ ARC_PER_MISFIT = 8.0  # times its RMS distance from a parabola, which that rise 
 FASTEST_RISE = 5.0  # m/s
 FASTEST_RUN = 12.0  # m/s
 FASTEST_SPIN = 2.5  # somersaults a second, if the body were straight
+STRAIGHT_GYRATION = 0.235  # statures; the radius of gyration of that straight body
 PEAK_MARGIN = 0.05  # statures between the true and the animated peak, from which a note tells
 FLOOR_DEPTH = 0.03  # statures that a flight may dip into the floor
 WORST_LANDING = radians(45)  # from the animated landing, beyond which a repair is refused

@@ -7,16 +7,21 @@ import numpy as np
 from ...body.subject import Subject
 from ...errors import Finding, Severity
 from ...mechanics.arrays import Array
-from ..thresholds import FASTEST_RISE, FASTEST_RUN, FASTEST_SPIN, FLOOR_DEPTH, PEAK_MARGIN
+from ..thresholds import (
+    FASTEST_RISE,
+    FASTEST_RUN,
+    FASTEST_SPIN,
+    FLOOR_DEPTH,
+    PEAK_MARGIN,
+    STRAIGHT_GYRATION,
+)
 from .simulation import Flight
-
-_STRAIGHT_GYRATION = 0.235  # statures
 
 
 def take_off_findings(subject: Subject, flight: Flight, gravity: Array) -> list[Finding]:
     """A warning if the take-off is inhuman, with the nearest duration at which it is not."""
     velocity, duration, fall = flight.launch.velocity, flight.duration, -gravity[2]
-    straight = subject.tree.inertias.mass.sum() * (_STRAIGHT_GYRATION * subject.stature) ** 2
+    straight = subject.tree.inertias.mass.sum() * (STRAIGHT_GYRATION * subject.stature) ** 2
     run = float(np.linalg.norm(velocity[:2]))
     spin = float(np.linalg.norm(flight.launch.momentum) / straight / tau)
     demands = (
