@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import StrEnum
 
 
@@ -54,6 +53,8 @@ def has_errors(findings: Iterable[Finding]) -> bool:
 
 def suggestion(unknown: str, known: Iterable[str]) -> str:
     """A sentence, led by a space, that offers the nearest known name; empty if none is near."""
+    from difflib import get_close_matches  # here, since it would slow enabling the add-on
+
     by_lowercase = {name.lower(): name for name in known}
     nearest = get_close_matches(unknown.lower(), by_lowercase, n=1)
     return f" Did you mean {by_lowercase[nearest[0]]}?" if nearest else ""
