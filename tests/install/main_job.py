@@ -33,7 +33,7 @@ def main(archive, subject, clip):
     bpy.ops.yeadon.add_scenario(preset="solo-table")
     bpy.ops.yeadon.predict_lift()
     bpy.ops.yeadon.export_lift(filepath=str(Path.cwd() / "lift.csv"))
-    for library in "daqp", "et_xmlfile", "json_comments", "openpyxl":
+    for library in "daqp", "et_xmlfile", "openpyxl":
         assert sys.modules[library].__file__.startswith(profile)
 
     bpy.ops.import_anim.bvh(filepath=clip, update_scene_fps=True)

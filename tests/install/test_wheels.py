@@ -1,5 +1,7 @@
 """The bundled wheels, as the manifest names them."""
 
+import sys
+import sysconfig
 import tomllib
 from importlib.metadata import version
 from itertools import product
@@ -7,13 +9,32 @@ from pathlib import Path
 
 import pytest
 
-MANIFEST = Path(__file__).parents[2] / "blender_manifest.toml"
-PLATFORMS = ("linux", "x86_64"), ("win", "amd64"), ("macosx", "x86_64"), ("macosx", "arm64")
+from yeadon_addon import YeadonError
+from yeadon_addon.optimize.quadratic import solver
+
+MANIFEST = tomllib.loads((Path(__file__).parents[2] / "blender_manifest.toml").read_text())
+WITH_SOLVER = {
+    "linux-x64": ("linux", "x86_64"),
+    "linux-arm64": ("linux", "aarch64"),
+    "macos-x64": ("macosx", "x86_64"),
+    "macos-arm64": ("macosx", "arm64"),
+    "windows-x64": ("win", "amd64"),
+}
 
 
-@pytest.mark.parametrize("project", ["daqp", "json_comments"])
-def test_every_python_and_platform_has_the_version_that_is_tested(project):
-    wheels = tomllib.loads(MANIFEST.read_text())["wheels"]
-    for python, (system, machine) in product(("cp311", "cp313"), PLATFORMS):
-        parts = f"{project}-{version(project)}-{python}-", system, machine
-        assert sum(all(part in wheel for part in parts) for wheel in wheels) == 1, parts
+def test_every_python_and_platform_has_the_solver_that_is_tested():
+    assert set(MANIFEST["platforms"]) == {*WITH_SOLVER, "windows-arm64"}
+    for python, tags in product(("cp311", "cp313"), WITH_SOLVER.values()):
+        parts = f"daqp-{version('daqp')}-{python}-", *tags
+        assert sum(all(part in wheel for part in parts) for wheel in MANIFEST["wheels"]) == 1, parts
+
+
+def test_all_but_the_solver_runs_on_any_platform():
+    assert all("/daqp-" in wheel or "-none-any." in wheel for wheel in MANIFEST["wheels"])
+
+
+def test_the_platform_without_a_solver_is_told_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "daqp", None)
+    monkeypatch.setattr(sysconfig, "get_platform", lambda: "win-arm64")
+    with pytest.raises(YeadonError, match="no build for Windows on ARM"):
+        solver()

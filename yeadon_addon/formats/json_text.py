@@ -10,8 +10,9 @@ from .text import FilePath, read_text
 
 MAX_NESTING = 32
 
-_CODE_FENCE = re.compile(r"^[ \t]*```.*|```[ \t]*$", re.MULTILINE)
-_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|(?://|#|```).*|/\*(?s:.*?)(?:\*/|\Z)")
+_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 _START = re.compile(r'(?:\s|//.*|#.*|```.*|/\*(?s:.*?)\*/)*+(?:\{|\[\s*+[{\["\]])')
 
 
@@ -35,23 +36,21 @@ def looks_like_json(start: str) -> bool:
 
 def read_json(path: FilePath) -> Any:
     """The document in a JSON file, with each object as a `JsonObject`."""
-    from json_comments import strip_json
-
-    text = _CODE_FENCE.sub("", read_text(path))
+    strict = _TRAILING_COMMA.sub(_string_or_blank, _COMMENT.sub(_string_or_blank, read_text(path)))
     try:
-        strict = bytearray(strip_json(text).encode())
-        for end in re.finditer(b"\n", text.encode()):  # a comment is blanked with its line ends
-            strict[end.start()] = ord("\n")
         document = json.loads(strict, object_pairs_hook=tuple, parse_int=_integer)
         # Outside strings, each colon belongs to one member.
-        lines = enumerate(_STRING.sub(b"", strict).split(b"\n"), 1)
-        return _with_lines(document, (n for n, line in lines for _ in range(line.count(b":"))))
+        lines = enumerate(re.sub(_STRING, "", strict).split("\n"), 1)
+        return _with_lines(document, (n for n, line in lines for _ in range(line.count(":"))))
     except RecursionError:
         raise YeadonError(f"{path} is nested deeper than the limit of {MAX_NESTING}.") from None
     except json.JSONDecodeError as error:
-        raise YeadonError(f"{path} is not valid JSON: line {error.lineno}: {error.msg}.") from error
-    except ValueError as error:
-        raise YeadonError(f"{path} is not valid JSON: a slash starts no comment.") from error
+        fault = "a slash starts no comment" if strict.startswith("/", error.pos) else error.msg
+        raise YeadonError(f"{path} is not valid JSON: line {error.lineno}: {fault}.") from error
+
+
+def _string_or_blank(match: re.Match[str]) -> str:
+    return match[1] or " " + "\n" * match[0].count("\n")
 
 
 def _integer(digits: str) -> float:

@@ -1,5 +1,6 @@
 """One step's quadratic program, solved by DAQP, which is imported on first use."""
 
+import sysconfig
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -86,6 +87,11 @@ def solver() -> ModuleType:
     try:
         return import_module("daqp")
     except ImportError as error:
+        if sysconfig.get_platform() == "win-arm64":
+            raise YeadonError(
+                "Predicting a lift needs the DAQP solver, which has no build for Windows on ARM. "
+                "Use the x64 build of Blender or Python, which runs there too."
+            ) from error
         raise YeadonError(
             f"Predicting a lift needs the DAQP solver, which did not load ({error}). In Blender, "
             "install Yeadon Rig again from its zip; elsewhere run: pip install daqp"
