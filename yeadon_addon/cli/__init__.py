@@ -1,6 +1,7 @@
 """The `yeadon-rig` command line. Each module of `commands` is one command."""
 
 import argparse
+import errno
 import io
 import os
 import pkgutil
@@ -8,27 +9,34 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from ..errors import YeadonError
+from ..formats import backups
 from ..resources import version
 from . import commands
+from .messages import show_findings
 
 BAD_INPUT = 2
 _OUR_FAULT = 70
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
+_OUTPUTS = "output", "render"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     words = sys.argv[1:] if arguments is None else list(arguments)
     options = _parser(words).parse_args(words)
-    try:
-        return options.run(options) or 0
-    except YeadonError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return BAD_INPUT
+    with backups.recording(_input_files(options)) as warnings:
+        try:
+            return options.run(options) or 0
+        except YeadonError as error:
+            print(f"error: {error}", file=sys.stderr)
+            return BAD_INPUT
+        finally:
+            show_findings(warnings)
 
 
 def run() -> NoReturn:
@@ -37,13 +45,15 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can show "kg·m²"
     try:
-        status = main()
-        sys.stdout.flush()
+        try:
+            status = main()
+        finally:  # also after --help, which exits
+            sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except BrokenPipeError:
-        os._exit(_BROKEN_PIPE)
-    except Exception:
+    except Exception as error:
+        if _is_closed_pipe(error):
+            os._exit(_BROKEN_PIPE)
         traceback.print_exc()
         status = _OUR_FAULT
     if "bpy" in sys.modules:
@@ -51,6 +61,19 @@ def run() -> NoReturn:
         sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
+
+
+def _input_files(options: argparse.Namespace) -> list[Path]:
+    given = [value for name, value in vars(options).items() if name not in _OUTPUTS]
+    values = [item for value in given for item in (value if isinstance(value, list) else [value])]
+    paths = [value for value in values if isinstance(value, str | Path)]
+    return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls it an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ..errors import YeadonError
 from .numbers import parse_quantity
-from .output import staged
+from .output import staged_file
 from .text import MEGABYTE, FilePath, open_binary, read_lines
 
 MAX_TABLE_BYTES = 1000 * MEGABYTE
@@ -93,16 +93,15 @@ def write_csv(path: FilePath, rows: Iterable[Sequence[object]]) -> Path:
     """Write as `csv_text` does, a row at a time; with tabs if the name ends in `.tsv`."""
     target = Path(path)
     dialect = csv.excel_tab if target.suffix.lower() == ".tsv" else csv.excel
-    with staged(target.parent) as stage:
-        draft = stage / "draft"
+    with staged_file(target) as draft:
         with draft.open("w", encoding="utf-8", errors="replace", newline="") as stream:
             length = sum(map(csv.writer(stream, dialect).writerow, map(_escape_formulas, rows)))
         if draft.stat().st_size > length:  # without the mark, Excel garbles all but ASCII
-            with draft.open("rb") as source, (stage / "marked").open("wb") as marked:
-                marked.write(codecs.BOM_UTF8)
-                shutil.copyfileobj(source, marked)
-            (stage / "marked").replace(draft)
-        draft.replace(stage / target.name)
+            marked = draft.with_name("marked")
+            with draft.open("rb") as source, marked.open("wb") as copy:
+                copy.write(codecs.BOM_UTF8)
+                shutil.copyfileobj(source, copy)
+            marked.replace(draft)
     return target
 
 

@@ -24,7 +24,7 @@ def write_tables(review: BodyReview, folder: Path) -> list[Path]:
     """Write one file for each table, named after it: all of them or none."""
     files = {f"{name}.csv": table_csv(review, name) for name in _TABLES}
     _spare_own_measurements(folder / "measurements.csv")
-    return write_files(folder, files)
+    return write_files(folder, files, first_is_named=False)
 
 
 def table_csv(review: BodyReview, name: str) -> bytes:

@@ -10,7 +10,7 @@ import bpy
 from bpy.types import Context, Object, Scene
 
 from ...errors import YeadonError
-from ...formats.output import staged
+from ...formats.output import staged_file
 from ..data.selection import active_armature, has_body
 
 _STDOUT = 1
@@ -52,18 +52,18 @@ def present_scene() -> Scene:
 
 
 def save_blend(path: Path) -> None:
-    with staged(path.parent) as stage:
-        # Paths are made absolute, since relative ones would be relative to the stage.
+    """Relative paths, as of textures and libraries, stay relative and stay right."""
+    with staged_file(path) as draft:
+        # Blender makes them relative to where it saves, so that has to be the final folder.
+        beside = path.parent.resolve() / f"{draft.parent.parent.name}.blend"
         try:
             with quietly():
-                if bpy.data.filepath:
-                    bpy.ops.file.make_paths_absolute()
-                target = str((stage / path.name).resolve())
-                bpy.ops.wm.save_as_mainfile(
-                    filepath=target, copy=True, compress=True, relative_remap=False
-                )
+                bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, compress=True)
+            beside.replace(draft)
         except RuntimeError as error:
             raise YeadonError(f"Cannot write {path}: {_reason(error)}") from error
+        finally:
+            beside.unlink(missing_ok=True)
 
 
 def main_armature(context: Context) -> Object | None:

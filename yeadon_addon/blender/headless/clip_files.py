@@ -8,7 +8,7 @@ from bpy.types import Context
 
 from ...errors import Finding, Severity, YeadonError
 from ...formats.motions.bvh import Clip, bvh_text
-from ...formats.output import staged, write_file
+from ...formats.output import staged_file, write_file
 from ...formats.saved.definition import Definition
 from ...mechanics.motion import Motion
 from ...steps import finish
@@ -81,14 +81,13 @@ def _save_glb(context: Context, figure: Figure, first: int, last: int, path: Pat
     members = {armature, *armature.children_recursive, *character_meshes(armature, scene)}
     for member in context.view_layer.objects:
         member.select_set(member in members or member in figure.props or member == armature.parent)
-    with staged(path.parent) as stage, quietly():
+    with staged_file(path) as draft, quietly():
         try:
             bpy.ops.export_scene.gltf(
-                filepath=str(stage.resolve() / "clip.glb"),
+                filepath=str(draft),
                 use_selection=True,
                 export_animation_mode="SCENE",
                 export_anim_scene_split_object=False,
             )
         except RuntimeError as error:
             raise YeadonError(f"Blender cannot export {path}: {error}") from error
-        (stage / "clip.glb").replace(stage / path.name)

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 from bpy.types import Object, Scene
 
-from ...formats.output import require_suffix, staged
+from ...formats.output import require_suffix, staged_file
 from ..data import compat
 from .blend_files import quietly
 
@@ -39,11 +39,9 @@ def studio(objects: Iterable[Object], size: tuple[int, int]) -> Iterator[Scene]:
 
 def render(scene: Scene, path: Path) -> None:
     require_suffix(path, ".png")
-    with staged(path.parent) as stage, quietly():
-        # Blender reads "#" in a name as the frame number.
-        scene.render.filepath = str(stage.resolve() / "picture.png")
+    with staged_file(path) as draft, quietly():
+        scene.render.filepath = str(draft)
         bpy.ops.render.render(write_still=True, scene=scene.name)
-        (stage / "picture.png").replace(stage / path.name)
 
 
 def _set_up_render(scene: Any, size: tuple[int, int]) -> None:

@@ -36,8 +36,11 @@ class Job(Operator):
         try:
             if event.type == "ESC":
                 self.report({"INFO"}, "Cancelled; nothing was changed")
+            elif event.type == "TIMER":
+                with self.working():
+                    outcome = self._advance(context)
             else:
-                outcome = self._advance(context) if event.type == "TIMER" else {"RUNNING_MODAL"}
+                outcome = {"RUNNING_MODAL"}
         except YeadonError as error:
             self.refuse(error)
         finally:

@@ -1,14 +1,23 @@
 """What all our operators share: errors become reports, and a greyed-out button says why."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Object
+from bpy_extras import io_utils
 
 from ...errors import Finding, Severity, YeadonError
+from ..data.compat import PATH_OPTIONS
 from ..data.selection import active_armature, is_generated
+from .lazy import LazyModule
+
+if TYPE_CHECKING:
+    from ...formats import backups
+else:
+    backups = LazyModule("...formats.backups", __package__)
 
 
 class Operator(bpy.types.Operator):
@@ -32,10 +41,18 @@ class Operator(bpy.types.Operator):
 
     def execute(self, context: Context) -> set[Any]:
         try:
-            self.run(context)
+            with self.working():
+                self.run(context)
         except YeadonError as error:
             return self.refuse(error)
         return {"FINISHED"}
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Surrounds all of an operator's work, or each slice of it."""
+        with backups.recording() as warnings:
+            yield
+        self.report_findings(warnings)
 
     def browse(self, context: Context) -> set[Any]:
         """Opens the file browser, which then runs the operator. Call it from `invoke`."""
@@ -51,9 +68,29 @@ class Operator(bpy.types.Operator):
             self.report({"INFO" if finding.severity is Severity.NOTE else "WARNING"}, str(finding))
 
 
+def path_field(name: str, description: str, *options: Any, subtype: Any = "FILE_PATH") -> Any:
+    return StringProperty(
+        name=name, description=description, subtype=subtype, options=PATH_OPTIONS | set(options)
+    )
+
+
+def full_path(path: str) -> str:
+    """The path in a `path_field`, where "//" means the .blend file's folder."""
+    if path.startswith("//") and not bpy.data.filepath:
+        raise YeadonError(f"{path} is relative to this .blend file, which is not saved yet.")
+    return bpy.path.abspath(path)
+
+
 def chosen_path(operator: Any) -> str:
-    """The path from an operator's file browser, where "//" means the .blend file's folder."""
-    return bpy.path.abspath(operator.filepath)
+    return full_path(operator.filepath)
+
+
+class ImportHelper(io_utils.ImportHelper):
+    filepath: path_field("File Path", "The file to read", "SKIP_PRESET", "HIDDEN")
+
+
+class ExportHelper(io_utils.ExportHelper):
+    filepath: path_field("File Path", "The file to write")
 
 
 class FigureOperator(Operator):
@@ -81,9 +118,7 @@ class ReportOperator(FigureOperator):
 
     file_title = "report"
 
-    filepath: StringProperty(
-        name="File", description="A name that ends in .html or .csv", subtype="FILE_PATH"
-    )
+    filepath: path_field("File", "A name that ends in .html or .csv")
     filter_glob: StringProperty(
         description="The files that the browser lists", default="*.html;*.csv", options={"HIDDEN"}
     )

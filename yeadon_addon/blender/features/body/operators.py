@@ -4,10 +4,16 @@ from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
-from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, GeneratedRigOperator, Operator, chosen_path
+from ...ui.operators import (
+    ExportHelper,
+    FigureOperator,
+    GeneratedRigOperator,
+    ImportHelper,
+    Operator,
+    chosen_path,
+)
 
 if TYPE_CHECKING:
     from ...workflows import editing, rigs

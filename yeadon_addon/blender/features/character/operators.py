@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Object
-from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ....steps import Steps
 from ...data import keys
@@ -15,7 +13,7 @@ from ...data.units import as_typed, meters_per_unit
 from ...ui.fields import SEX_ITEMS
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
-from ...ui.operators import Operator, chosen_path
+from ...ui.operators import ExportHelper, ImportHelper, Operator, chosen_path, full_path, path_field
 from .selection import active_character
 
 if TYPE_CHECKING:
@@ -71,11 +69,8 @@ class YEADON_OT_attach(CharacterOperator):
         precision=4,
         options={"SKIP_SAVE"},
     )
-    body: StringProperty(
-        name="Body",
-        description="A measurement file or a preset's name, to use instead of measuring",
-        subtype="FILE_PATH",
-        options={"SKIP_SAVE"},
+    body: path_field(
+        "Body", "A measurement file or a preset's name, to use instead of measuring", "SKIP_SAVE"
     )
 
     def run(self, context: Context) -> None:
@@ -83,7 +78,7 @@ class YEADON_OT_attach(CharacterOperator):
             None if self.sex == "EITHER" else self.sex.lower(),
             as_typed(self.stature * meters_per_unit(context.scene)) or None,
             as_typed(self.mass) or None,
-            self.body and bpy.path.abspath(self.body),
+            full_path(self.body),
         )
         scale = as_typed(self.scale) or None
         self.report_findings(characters.attach(context, self.armature(context), person, scale))

@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, chosen_path
+from ...ui.operators import FigureOperator, chosen_path, path_field
 from ...ui.panels import with_labels_beside
 
 if TYPE_CHECKING:
@@ -26,10 +26,8 @@ class YEADON_OT_export_model(FigureOperator):
     bl_label = "Export Model"
     bl_options = {"REGISTER"}
 
-    filepath: StringProperty(
-        name="File Path",
-        description="The file to write, or a folder in which to write one named after the rig",
-        subtype="FILE_PATH",
+    filepath: path_field(
+        "File Path", "The file to write, or a folder in which to write one named after the rig"
     )
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     filter_glob: StringProperty(options={"HIDDEN"})

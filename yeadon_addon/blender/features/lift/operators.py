@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
-from bpy_extras.io_utils import ImportHelper
 
 from ....steps import Steps, finish
 from ...data.settings.lift import has_result, settings_of
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
-from ...ui.operators import Operator, chosen_path
+from ...ui.operators import ImportHelper, Operator, chosen_path, path_field
 
 if TYPE_CHECKING:
     from ...workflows.lifting import objects, prediction
@@ -85,7 +84,7 @@ class YEADON_OT_export_lift(Operator):
     bl_label = "Export Lift"
     bl_options = {"REGISTER"}
 
-    filepath: StringProperty(name="File", description="Where to save", subtype="FILE_PATH")
+    filepath: path_field("File", "Where to save")
     format: EnumProperty(
         name="Format",
         description="Used unless the file's name ends in .html, .csv or .xml",

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
-from bpy_extras.io_utils import ExportHelper
 
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, chosen_path
+from ...ui.operators import ExportHelper, FigureOperator, chosen_path, full_path, path_field
 
 if TYPE_CHECKING:
     from ...workflows import report
@@ -54,16 +53,14 @@ class YEADON_OT_export_tables(FigureOperator):
     bl_label = "Save Tables"
     bl_options = {"REGISTER"}
 
-    directory: StringProperty(
-        name="Folder", description="Earlier tables in it are replaced", subtype="DIR_PATH"
-    )
+    directory: path_field("Folder", "Earlier tables in it are replaced", subtype="DIR_PATH")
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         return self.browse(context)
 
     def run(self, context: Context) -> None:
         armature = self.armature(context)
-        paths = report.save_tables(context.scene, armature, bpy.path.abspath(self.directory))
+        paths = report.save_tables(context.scene, armature, full_path(self.directory))
         self.report({"INFO"}, f"Saved {len(paths)} tables in {paths[0].parent}")
         self.report_findings(report.unapplied_edits(armature))
 

@@ -6,7 +6,7 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event, Menu
 
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, chosen_path
+from ...ui.operators import FigureOperator, chosen_path, path_field
 from ...ui.panels import with_labels_beside
 
 if TYPE_CHECKING:
@@ -25,9 +25,7 @@ class YEADON_OT_import_motion(FigureOperator):
     bl_idname = "yeadon.import_motion"
     bl_label = "Import Motion"
 
-    filepath: StringProperty(
-        name="File Path", description="A table of the model's coordinates", subtype="FILE_PATH"
-    )
+    filepath: path_field("File Path", "A table of the model's coordinates")
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt;*.xlsx;*.mot;*.sto", options={"HIDDEN"})
     format: EnumProperty(
         name="Model",

@@ -1,0 +1,50 @@
+"""A command whose output is one of its inputs works, and keeps the input."""
+
+import shutil
+from pathlib import Path
+
+import bpy
+import pytest
+
+from testbed.characters import make_armature
+from yeadon_addon.blender.headless.blend_files import open_blend
+
+
+@pytest.mark.parametrize(
+    ("source", "command"),
+    [
+        ("w.blend", "build w.blend --mass 61"),
+        ("k.csv", "estimate --known k.csv --mass 61"),
+        ("k.csv", "analyze flip.bvh --body k.csv"),
+        ("flip.bvh", "fly flip.bvh"),
+    ],
+)
+def test_the_input_is_kept_as_a_backup(cli, sample, tmp_path, monkeypatch, source, command):
+    shutil.copy(sample("flip.bvh"), tmp_path)
+    monkeypatch.chdir(tmp_path)
+    cli("build", "male", "-o", "w.blend")
+    cli("estimate", "--sex", "male", "-o", "k.csv")
+    before = Path(source).read_bytes()
+    status, _, errors = cli(*command.split(), "-o", tmp_path / source)
+    assert status == 0
+    assert f"kept as {source}.bak" in errors
+    assert Path(f"{source}.bak").read_bytes() == before != Path(source).read_bytes()
+
+
+def test_an_output_that_is_no_input_is_replaced_quietly(cli, tmp_path):
+    (tmp_path / "k.csv").write_text("earlier")
+    assert "kept" not in cli("estimate", "--sex", "male", "-o", tmp_path / "k.csv")[2]
+    assert [path.name for path in tmp_path.iterdir()] == ["k.csv"]
+
+
+@pytest.mark.parametrize(("output", "texture"), [("d", "//skin.png"), ("a/d", "//../skin.png")])
+def test_attaching_keeps_texture_paths_relative(cli, scene, tmp_path, output, texture):
+    make_armature()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "d.blend"))
+    image = bpy.data.images.new("skin", 1, 1)
+    image.source, image.filepath, image.use_fake_user = "FILE", "//skin.png", True
+    bpy.ops.wm.save_mainfile()
+    assert cli("attach", tmp_path / "d.blend", "-o", tmp_path / f"{output}.blend")[0] == 0
+    assert (tmp_path / "d.blend.bak").exists() == (output == "d")
+    open_blend(tmp_path / f"{output}.blend")
+    assert bpy.data.images["skin"].filepath.replace("\\", "/") == texture
