@@ -8,7 +8,7 @@ from importlib import import_module
 import bpy
 
 from . import features
-from .data import results
+from .data import copies, results, unkeyed
 from .data.registration import register_listed
 from .data.settings import register_settings
 from .ui import overlay
@@ -21,7 +21,8 @@ def register() -> None:
     unregister()
     with ExitStack() as undo:
         undo.push(register_settings())
-        register_listed(results, undo)
+        for module in copies, results, unkeyed:
+            register_listed(module, undo)
         for name in sorted(module.name for module in pkgutil.iter_modules(features.__path__)):
             register_listed(import_module(f".{name}", features.__name__), undo)
         overlay.start(undo)

@@ -59,9 +59,7 @@ def free_name(path: Path) -> Path:
 
 def announce(kept: Mapping[Path, Path]) -> None:
     """`kept` has each replaced file's backup."""
-    texts = [
-        f"Replaced {a}; the earlier file is kept as {b.name}." for a, b in kept.items()
-    ]
+    texts = [f"Replaced {a}; the earlier file is kept as {b.name}." for a, b in kept.items()]
     if len(texts) > _LISTED + 1:
         texts[_LISTED:] = [f"{len(texts) - _LISTED} more replaced files are kept likewise."]
     if (warnings := _warnings.get()) is not None:

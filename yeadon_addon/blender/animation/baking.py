@@ -14,16 +14,17 @@ from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
 from ...mechanics.transform import Transform, joined_frames
 from ...steps import Steps, finish
-from ..data import compat
+from ..data import compat, unkeyed
 from ..data.matrices import to_transform
-from ..data.storage import check_local, stored_definition
+from ..data.overrides import is_own
+from ..data.storage import stored_definition
 from ..figure.figure import Figure
 from ..figure.kinds import update_figure
 from ..figure.rig.limits import CONSTRAINT_NAME
 from .channels import IN_PLACE, ChannelSolver, RigState, object_of
 from .controls import Control, controls_of, is_control_rig, posing_controls
-from .curves import use_action, write_curves, write_rotations
-from .sampling import snapshot_steps
+from .curves import check_takes_action, use_action, write_curves, write_rotations, write_switch
+from .sampling import check_posed, snapshot_steps
 
 _NOTICEABLE = 0.002  # m
 _TOO_FAR = 0.03  # m
@@ -41,7 +42,7 @@ def bake_motion(
     """Make `motion` the figure's whole animation. The object stays where it is now.
 
     A control rig is posed through its controls. On a plain skeleton, constraints that would bend
-    the motion are turned off.
+    the motion are keyed off.
 
     Args:
         figure: Its present action is kept in the file.
@@ -52,7 +53,9 @@ def bake_motion(
     Returns:
         Warnings of what was turned off, and of where the rig falls short of the motion.
     """
+    check_bakeable(figure)
     controls, resting = posing_controls(figure)
+    off = _held_off(figure)
     solver = ChannelSolver(figure, controls)
     state, offsets = solver.at_rest()
     motion = replace(motion, links=motion.links[:, : len(figure.bones)])
@@ -66,6 +69,8 @@ def bake_motion(
         for index, control in enumerate(controls):
             slides = not (isinstance(control, PoseBone) and control.bone.use_connect)
             actions.key(control, motion.first_frame, channels[:, index], slides)
+        for constraint in off:
+            actions.key_off(constraint, motion.first_frame)
         actions.assign()
 
     goals, findings = solver.goals(motion.links, offsets), []
@@ -75,10 +80,11 @@ def bake_motion(
         played = finish(_settle(solver, motion, state, goals, write, undo, rounds))
         if constraints and _gaps(played, motion.links).max() > _BENT:
             undo.close()
-            findings += _turn_off_constraints(figure)
+            findings += _turn_off_limits(figure)
+            off = _held_off(figure) + enabled_constraints(figure)
             played = finish(_settle(solver, motion, state, goals, write, undo))
         undo.pop_all()
-    return findings + _shortfall(figure, motion, played)[1]
+    return findings + _keyed_off_warning(figure, off) + _shortfall(figure, motion, played)[1]
 
 
 def bake_change_steps(
@@ -124,6 +130,13 @@ def bake_change_steps(
             )
         undo.pop_all()
     return findings
+
+
+def check_bakeable(figure: Figure) -> None:
+    """Raises what `bake_motion` would, for those who must know before they change anything."""
+    check_posed(figure.armature)
+    for target in {figure.armature, *map(object_of, posing_controls(figure)[0])}:
+        check_takes_action(target)
 
 
 def enabled_constraints(figure: Figure) -> list[Any]:
@@ -180,6 +193,10 @@ class _NewActions:
             write_curves(action, owner, "location", frames, channels.translation)
         write_rotations(action, owner, frames, channels.rotation * np.sign(owner.scale[:]))
 
+    def key_off(self, constraint: Any, first: int) -> None:
+        self.undo.callback(setattr, constraint, "enabled", constraint.enabled)
+        write_switch(self._action(constraint), constraint, "enabled", first, False)
+
     def assign(self) -> None:
         for target, action in self._actions.items():
             use_action(target, action)
@@ -192,11 +209,7 @@ class _NewActions:
 
     def _new_action(self, target: Object) -> Action:
         animation = target.animation_data
-        check_local(target)
-        if animation and animation.use_tweak_mode:
-            raise YeadonError(
-                f"{target.name} is in NLA tweak mode, so it cannot take a new action."
-            )
+        check_takes_action(target)
         original = animation.action if animation else None
         action = (
             compat.copy_own_action(target) if original and self.copy else bpy.data.actions.new("")
@@ -221,19 +234,26 @@ def _evaluate_again() -> None:
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
-def _turn_off_constraints(figure: Figure) -> list[Finding]:
-    warnings = []
-    if any(constraint.name == CONSTRAINT_NAME for constraint in enabled_constraints(figure)):
-        definition = stored_definition(figure.armature)
-        update_figure(bpy.context, figure.armature, replace(definition, joint_limits=False))
-        warnings.append("Joint Limits is now off, since the motion goes past them.")
-    others = [(bone, c) for bone in figure.pose_bones for c in bone.constraints if c.enabled]
-    for _, constraint in others:
-        constraint.enabled = False
-    if others:
-        names = ", ".join(f"{constraint.name} on {bone.name}" for bone, constraint in others)
-        warnings.append(f"These constraints are now off, since they bend the motion: {names}.")
-    return [Finding(Severity.WARNING, text) for text in warnings]
+def _held_off(figure: Figure) -> list[Any]:
+    """The constraints that are off only because an earlier bake keyed them so."""
+    covered = unkeyed.covered_values(figure.armature)
+    constraints = [c for bone in figure.pose_bones for c in bone.constraints if not c.enabled]
+    return [c for c in constraints if covered.get((c.path_from_id("enabled"), 0))]
+
+
+def _turn_off_limits(figure: Figure) -> list[Finding]:
+    has_limits = any(c.name == CONSTRAINT_NAME for c in enabled_constraints(figure))
+    if not (has_limits and is_own(figure.armature) and is_own(figure.armature.data)):
+        return []
+    definition = stored_definition(figure.armature)
+    update_figure(bpy.context, figure.armature, replace(definition, joint_limits=False))
+    return [Finding(Severity.WARNING, "Joint Limits is now off, since the motion goes past them.")]
+
+
+def _keyed_off_warning(figure: Figure, off: list[Any]) -> list[Finding]:
+    names = [f"{c.name} on {b.name}" for b in figure.pose_bones for c in b.constraints if c in off]
+    text = "These constraints are now off in the new action, since they bend the motion"
+    return [Finding(Severity.WARNING, f"{text}: {', '.join(names)}.")] if names else []
 
 
 def _shortfall(figure: Figure, motion: Motion, played: Transform) -> tuple[float, list[Finding]]:

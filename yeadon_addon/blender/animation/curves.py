@@ -1,8 +1,9 @@
 """Writes sampled values as the keys of an action."""
 
 import numpy as np
-from bpy.types import Action, FCurve, Object, PoseBone
+from bpy.types import Action, Constraint, FCurve, Object, PoseBone
 
+from ...errors import YeadonError
 from ...mechanics.arrays import Array, IntArray
 from ...mechanics.rotations import (
     continuous_angles,
@@ -10,16 +11,26 @@ from ...mechanics.rotations import (
     to_quaternion,
     to_rotation_vector,
 )
-from ..data import compat
+from ..data import compat, unkeyed
+from ..data.overrides import make_editable
 
 _LINEAR = 1  # of `Keyframe.interpolation`, which `foreach_set` takes as a number
 
 
+def check_takes_action(target: Object) -> None:
+    make_editable(target)
+    if target.animation_data and target.animation_data.use_tweak_mode:
+        raise YeadonError(
+            f"{target.name} is in NLA tweak mode, so it cannot take a new action. Leave that first."
+        )
+
+
 def use_action(target: Object, action: Action) -> None:
-    """Assign `action`, and keep the one that it replaces from being dropped on saving."""
+    """Assign `action`, and keep the one that it replaces, and the pose, for going back."""
     previous = target.animation_data.action if target.animation_data else None
     if previous is not None:
         previous.use_fake_user = True
+    unkeyed.cover(target, action)
     compat.assign_action(target, action)
 
 
@@ -31,6 +42,13 @@ def write_curves(
     for index, column in enumerate(values.T):
         curve = compat.new_curve(action, owner.path_from_id(attribute), index, group)
         write_keys(curve, frames, column)
+
+
+def write_switch(action: Action, owner: Constraint, attribute: str, frame: int, on: bool) -> None:
+    """A curve that holds one value throughout."""
+    path = owner.path_from_id(attribute)
+    compat.remove_curves(action, {path})
+    write_keys(compat.new_curve(action, path), np.array([frame]), np.array([float(on)]))
 
 
 def write_keys(curve: FCurve, frames: IntArray, values: Array) -> None:

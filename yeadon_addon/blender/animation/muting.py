@@ -33,6 +33,7 @@ def _idle_meshes(figure: Figure, scene: Scene) -> set[Object]:
         for item in scene.objects
         if item.type == "MESH"
         and item.mode == "OBJECT"
+        and item.data.vertices  # one without costs nothing, and may be what `evaluating` added
         and not (item.hide_viewport or item.library or item.rigid_body or item in figure.props)
     }
 

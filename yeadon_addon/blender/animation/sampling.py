@@ -10,12 +10,25 @@ from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ...mechanics.motion import MAX_FRAMES, Motion
 from ...steps import Steps, finish
+from ..data.evaluation import evaluating
 from ..data.units import frame_rate
 from ..figure.figure import Figure
 from .muting import only_the_pose
 from .timeline import keeping_frame
 
 _FEW_FRAMES = 50
+_SAME_SCALE = 1e-3
+
+
+def check_posed(armature: Object) -> None:
+    """Raises if Blender is not playing the armature's animation."""
+    if armature.mode == "EDIT":
+        raise YeadonError(f"{armature.name} has no pose in Edit Mode: leave that first.")
+    if armature.data.pose_position == "REST":
+        raise YeadonError(
+            f"{armature.name} is in Rest Position, so it does not move. Choose Pose Position, in "
+            "the armature's properties."
+        )
 
 
 def sampling_steps(
@@ -36,15 +49,22 @@ def snapshot_steps(
     needed: Collection[Object] = (),
 ) -> Steps[Array]:
     """The figure's snapshot on each sample, or what `take` reads of it and of `needed` objects."""
-    take = take or figure.snapshot
+    armature, take = figure.armature, take or figure.snapshot
+    check_posed(armature)
     count = every * (last - first) + 1
     if not 1 <= count <= MAX_FRAMES:
         raise YeadonError(f"Frames {first} to {last} must be 1 to {MAX_FRAMES:,} frames.")
     snapshots = np.empty((count, *take().shape))
     muting = only_the_pose(figure, scene, needed) if count > _FEW_FRAMES else nullcontext()
-    with keeping_frame(scene), muting:
+    with evaluating([armature, *figure.props, *needed]), keeping_frame(scene), muting:
+        scale = armature.matrix_world.to_scale()
         for index in range(count):
             scene.frame_set(first + index // every, subframe=index % every / every)
+            if (armature.matrix_world.to_scale() - scale).length > _SAME_SCALE * scale.length:
+                raise YeadonError(
+                    f"{armature.name} has another scale on frame {scene.frame_current}, but a body "
+                    "has one size. Remove the keys of its scale, or of its parent's."
+                )
             snapshots[index] = take()
             yield index / count
     return snapshots

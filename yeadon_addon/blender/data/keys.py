@@ -21,6 +21,14 @@ PROP_BONE = "yeadon_prop_bone"  # the bone that we chose for it, if it was skinn
 RAGDOLL = "yeadon_ragdoll"  # on the armature: what removing the ragdoll has to put back
 RAGDOLL_WORLD = "yeadon_ragdoll_world"  # on the scene: its rigid body settings before the first
 RAGDOLL_PART = "yeadon_ragdoll_of"  # on its objects and their collection: the armature
+RAGDOLL_ROLE = "yeadon_ragdoll_role"  # on its objects: the name that each was given
+
+# On a baked action.
+COVERED = "yeadon_covered"  # what its channels held before it
+
+# In a file with library overrides.
+OVERRIDES = "yeadon_overrides"  # on a local text: how they differ from their assets
+RESTORED = "yeadon_restored"  # on an override; it goes when Blender makes that anew
 
 # On bones and pose bones.
 MASS = "yeadon_mass"
@@ -35,6 +43,7 @@ SOLE = "yeadon_sole"
 MAPPED_AS = "yeadon_mapped_as"  # on a character's bone: its name in the stored mapping
 RING = "yeadon_ring"
 SCALER = "yeadon_scaler"
+HUNG_FROM = "yeadon_hung_from"  # on an object whose bone went with its segment: that bone
 
 GENERATED_RIG = "rig"
 ATTACHED_CHARACTER = "character"

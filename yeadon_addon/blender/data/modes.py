@@ -44,6 +44,19 @@ def editing_bones(context: Context, armature: Object) -> Iterator[Any]:
         yield data.edit_bones
 
 
+@contextmanager
+def alone(context: Context, new: Object) -> Iterator[None]:
+    """A scene of its own for a `new` object, since each change of mode evaluates a whole scene."""
+    scene = bpy.data.scenes.new("Yeadon")
+    try:
+        scene.collection.objects.link(new)
+        scene.view_layers[0].update()
+        with context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+            yield
+    finally:
+        bpy.data.scenes.remove(scene)
+
+
 def _reveal(armature: Object, restore: ExitStack) -> None:
     if armature.hide_viewport:
         armature.hide_viewport = False

@@ -2,8 +2,12 @@
 
 from contextlib import ExitStack
 from types import ModuleType
+from typing import Any
 
 import bpy
+
+# For a property on an object. Without it, a library override can neither edit nor save it.
+OVERRIDABLE: Any = {"LIBRARY_OVERRIDABLE"}
 
 
 def register_listed(module: ModuleType, undo: ExitStack) -> None:

@@ -10,6 +10,7 @@ from bpy.app.handlers import persistent
 from bpy.types import ID, Action, Depsgraph, Object, Scene
 
 from .compat import action_curves
+from .overrides import is_own
 from .selection import props_of
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def _notice_edits(scene: Scene, depsgraph: Depsgraph) -> None:
 def _mark_curves(scene: Scene, uid: int) -> None:
     for armature in scene.objects:
         curves = _curves_of(armature) if armature.session_uid == uid else None
-        if curves is not None and not curves.library:
+        if curves is not None and is_own(curves):
             curves.name += _STALE_MARK
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bpy.types import ID, Object
+import bpy
+from bpy.types import Object, PoseBone
 
 from ...body.body import Body
 from ...body.measurements import Measurements
@@ -12,6 +13,7 @@ from ...errors import YeadonError
 from ...formats.saved.definition import Definition, definition_text, parse_definition
 from ...mechanics.inertia import MassProperties
 from . import keys
+from .overrides import is_own, make_editable
 from .selection import has_body, is_generated
 
 BONE_PROPERTIES = {
@@ -33,12 +35,14 @@ def check_version(armature: Object) -> None:
         )
 
 
-def check_local(*blocks: ID) -> None:
-    """Raises if any of `blocks`, an object and then its data, is linked from another file."""
-    if any(block.library for block in blocks):
+def check_editable(armature: Object) -> None:
+    """Raises unless this file can give the armature another body."""
+    if is_generated(armature) and not (is_own(armature) and is_own(armature.data)):
         raise YeadonError(
-            f"{blocks[0].name} is linked from another file: change it there, or make it local."
+            f"The bones and solids of {armature.name} are linked from another file: change its "
+            "body there, or make it local."
         )
+    make_editable(armature)
 
 
 def check_no_draft(armature: Object) -> None:
@@ -84,22 +88,37 @@ def store_definition(armature: Object, definition: Definition, kind: str) -> Non
 
 
 def store_draft(armature: Object, definition: Definition) -> None:
+    check_editable(armature)
     armature[keys.DRAFT] = definition_text(definition)
 
 
 def store_mass_properties(armature: Object, bones: Sequence[str], inertias: MassProperties) -> None:
-    """`inertias` are in the bones' own frames. Exporters differ in which of the two they read."""
+    """`inertias` are in the bones' own frames."""
     columns = inertias.mass, inertias.com, inertias.moments, inertias.products
     rows = zip(*((column + 0.0).tolist() for column in columns), strict=True)
     for name, row in zip(bones, rows, strict=True):
         pose_bone = armature.pose.bones[name]
-        for owner in pose_bone, pose_bone.bone:
+        for owner in property_owners(pose_bone):
             for key, value in zip(BONE_PROPERTIES, row, strict=True):
                 _store(owner, key, value)
 
 
+def property_owners(pose_bone: PoseBone) -> list[Any]:
+    """It and its bone, since exporters differ in which they read; but a linked bone is not ours."""
+    return [pose_bone, pose_bone.bone] if is_own(pose_bone.bone.id_data) else [pose_bone]
+
+
+def unshare_bones(armature: Object, definition: Definition | None = None) -> None:
+    """Give a linked duplicate bones of its own, unless its twins have the body of `definition`."""
+    data, text = armature.data, definition and definition_text(definition)
+    twins = (o for o in bpy.data.objects if o.data == data and o != armature and has_body(o))
+    if is_own(data) and data.users > 1 and any(o.get(keys.DEFINITION) != text for o in twins):
+        armature.data = data.copy()
+
+
 def release_prop(prop: Object) -> None:
     """Clear its mass. A prop that we parented goes back to where it was."""
+    make_editable(prop)
     if prop.parent_type == "BONE" and prop.get(keys.PROP_BONE) == prop.parent_bone:
         prop.parent = None
     for key in keys.PROP, keys.PROP_BONE, *BONE_PROPERTIES:

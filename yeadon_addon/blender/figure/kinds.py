@@ -8,8 +8,10 @@ from bpy.types import Context, Object, Scene
 from ...errors import YeadonError
 from ...formats.saved.definition import Definition
 from ..data import keys
-from ..data.selection import active_armature
-from ..data.storage import check_local, check_version
+from ..data.evaluation import evaluating
+from ..data.overrides import remember
+from ..data.selection import active_armature, props_of
+from ..data.storage import check_editable, check_version
 from .character import attaching
 from .character.reading import figure as character_figure
 from .figure import Figure
@@ -33,19 +35,27 @@ def figure_of(armature: Object, scene: Scene) -> Figure:
     return add_props(_kind(armature).figure(armature, scene), scene)
 
 
+def current_figure(context: Context, armature: Object) -> Figure:
+    """The figure after evaluating it, even if it or a prop is hidden. Not for use while drawing."""
+    with evaluating([armature, *props_of(armature, context.scene)], meshes=True):
+        context.view_layer.update()
+        return figure_of(armature, context.scene)
+
+
 def active_figure(context: Context) -> Figure:
     armature = active_armature(context)
     if armature is None:
         raise YeadonError("Select a rig that has a Yeadon body.")
-    context.view_layer.update()
-    return figure_of(armature, context.scene)
+    return current_figure(context, armature)
 
 
 def update_figure(context: Context, armature: Object, definition: Definition) -> None:
     """Give the armature the body of `definition`, or raise and change nothing."""
     kind = _kind(armature)
-    check_local(armature, armature.data)
-    kind.update(context, armature, definition)
+    check_editable(armature)
+    with evaluating([armature]):
+        kind.update(context, armature, definition)
+    remember()
 
 
 def _kind(armature: Object) -> _Kind:

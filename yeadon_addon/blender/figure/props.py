@@ -18,8 +18,9 @@ from ...mechanics.inertia import MassProperties
 from ..data import keys
 from ..data.bulk import read_column
 from ..data.meshes import temporary_mesh, triangle_mesh
+from ..data.overrides import make_editable
 from ..data.selection import props_of
-from ..data.storage import BONE_PROPERTIES, check_local
+from ..data.storage import BONE_PROPERTIES
 from .character.setups import measured_meshes
 from .figure import Figure, prop_frames, prop_matrix
 
@@ -39,6 +40,7 @@ class _Shape(NamedTuple):
     stretch: tuple[float, ...]
     bounds: tuple[float, ...]
     checksum: int
+    is_evaluated: bool  # a hidden one may not be, and then lacks its modifiers
 
 
 def add_props(figure: Figure, scene: Scene) -> Figure:
@@ -125,7 +127,7 @@ def _is_body(candidate: Object, armature: Object) -> bool:
 def _check_prop(prop: Object) -> None:
     if prop.type == "ARMATURE" or _is_ours(prop):
         raise YeadonError(f"{prop.name} is part of a rig, so it cannot be a prop.")
-    check_local(prop)
+    make_editable(prop)
 
 
 def _inertia(prop: Object, meters_per_unit: float) -> MassProperties:
@@ -144,7 +146,10 @@ def _shape(prop: Object, meters_per_unit: float) -> _Shape:
     digits = 5 - int(np.floor(np.log10(np.abs(stretch).max() or 1.0)))
     positions = read_column(prop.data.vertices, "co", 3).tobytes() if prop.type == "MESH" else b""
     bounds = () if prop.find_armature() else tuple(np.ravel(prop.bound_box))
-    return _Shape(prop, tuple(stretch.round(digits).ravel()), bounds, crc32(positions))
+    evaluated = prop.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return _Shape(
+        prop, tuple(stretch.round(digits).ravel()), bounds, crc32(positions), evaluated.is_evaluated
+    )
 
 
 @lru_cache(maxsize=256)

@@ -17,7 +17,7 @@ from ...character.placement import Placement
 from ...mechanics.arrays import Array
 from ..data import keys
 from ..data.bulk import read_column
-from ..data.followers import follow, make_data_own, new_follower, tagged_children
+from ..data.followers import follow, link_beside, make_data_own, new_follower, tagged_children
 from ..data.materials import plain_material
 from ..data.matrices import to_matrices
 
@@ -35,12 +35,14 @@ def shape_solids(
     """
     subject, body, existing = placement.subject, placement.subject.body, solid_objects(armature)
     matrices = to_matrices(subject.solid_frames(placement.links_in_bones), meters_per_unit).tolist()
+    added = []
     for index, solid in enumerate(SOLIDS):
         segment = body.segments[body.solid_segments[index]]
         target = existing.get(solid.name)
         if target is None:
             name = naming.solid_name(segment, solid)
             target = new_follower(armature, name, bpy.data.meshes.new(name), keys.SOLID, solid.name)
+            added.append(target)
         vertices = solid_vertices(body.sections, solid, resolution) / meters_per_unit
         _shape(target, solid, vertices, resolution)
         if target.get(keys.SEGMENT) != segment.name:
@@ -48,6 +50,7 @@ def shape_solids(
         follow(
             target, armature, placement.bones[subject.solid_links[index]], Matrix(matrices[index])
         )
+    link_beside(armature, added)
 
 
 def _shape(target: Object, solid: Solid, vertices: Array, resolution: int) -> None:

@@ -12,6 +12,7 @@ from bpy.types import Context, Object, Scene
 from ...errors import YeadonError
 from ...formats.output import staged_file
 from ..data.selection import active_armature, has_body
+from ..data.settings import register_settings
 
 _STDOUT = 1
 
@@ -39,11 +40,14 @@ def new_blend() -> Context:
 
 def open_blend(path: Path) -> Context:
     """The file may be anyone's, so none of its scripts or Python drivers run."""
+    register_settings()  # first, or Blender would drop those of library overrides
     try:
         with quietly():
             bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
         raise YeadonError(f"Cannot open {path}: {_reason(error)}") from error
+    if bpy.context.mode == "EDIT_ARMATURE":  # which has no pose
+        bpy.ops.object.mode_set(mode="OBJECT")
     return bpy.context
 
 

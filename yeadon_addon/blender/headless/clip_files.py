@@ -75,7 +75,8 @@ def _skeleton(figure: Figure) -> tuple[tuple[str, ...], tuple[int, ...]]:
 
 def _save_glb(context: Context, figure: Figure, first: int, last: int, path: Path) -> None:
     scene, armature = context.scene, figure.armature
-    scale_character(context, armature, figure.meters_per_unit)  # the exporter ignores the unit
+    # The exporter ignores the unit.
+    scale_character(context, armature, figure.meters_per_unit, with_all_targets=True)
     scene.frame_start, scene.frame_end = first, last
     scene.render.fps_base = 1 / scene.render.fps_base  # the exporter multiplies by it
     members = {armature, *armature.children_recursive, *character_meshes(armature, scene)}

@@ -18,7 +18,7 @@ from ..figure.character.attaching import Measured, attach, measure_character
 from ..figure.character.meshes import likely_extras
 from ..figure.character.setups import check_parts, stored_setup, usable_setup
 from ..figure.figure import Figure
-from ..figure.kinds import figure_of, update_figure
+from ..figure.kinds import current_figure, update_figure
 from .character_files import open_character, set_frame_rate
 
 
@@ -69,8 +69,7 @@ def load_figure(request: Request, rate: float | None = None) -> tuple[Figure, li
         set_frame_rate(context.scene, rate)
     if armature.mode == "OBJECT" and armature.visible_get():
         select_only(context, armature)
-    context.view_layer.update()
-    return figure_of(armature, context.scene), findings
+    return current_figure(context, armature), findings
 
 
 def _measure(context: Context, armature: Object, request: Request) -> Measured:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...body.options import BodyOptions
 from ..data.storage import named_body, stored_definition
 from ..figure.figure import Figure
-from ..figure.kinds import figure_of, update_figure
+from ..figure.kinds import current_figure, update_figure
 from .blend_files import open_armature
 
 
@@ -24,6 +24,5 @@ def saved_figure(
     wanted = replace(saved, measurements=measurements, options=change_options(saved.options))
     if wanted != saved:
         update_figure(context, armature, wanted)
-    context.view_layer.update()
-    figure = figure_of(armature, context.scene)
+    figure = current_figure(context, armature)
     return replace(figure, subject=replace(figure.subject, body=named_body(armature, figure.body)))

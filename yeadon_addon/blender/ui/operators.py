@@ -10,6 +10,7 @@ from bpy.types import Context, Event, Object
 from bpy_extras import io_utils
 
 from ...errors import Finding, Severity, YeadonError
+from ..data import overrides
 from ..data.compat import PATH_OPTIONS
 from ..data.selection import active_armature, is_generated
 from .lazy import LazyModule
@@ -53,6 +54,7 @@ class Operator(bpy.types.Operator):
         with backups.recording() as warnings:
             yield
         self.report_findings(warnings)
+        overrides.remember()  # now, since an autosave or a library's reload gives no notice
 
     def browse(self, context: Context) -> set[Any]:
         """Opens the file browser, which then runs the operator. Call it from `invoke`."""

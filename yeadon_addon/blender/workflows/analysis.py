@@ -14,6 +14,7 @@ from ...reports.analysis_page import write_analysis
 from ...steps import Steps
 from ..animation.sampling import sampling_steps
 from ..animation.timeline import animated_frames, animation_state, first_frame
+from ..data.overrides import make_editable
 from ..data.results import ANALYSES, Result
 from ..data.settings.analysis import fields_of
 from ..data.units import as_typed, meters_per_unit
@@ -66,6 +67,7 @@ def analyze_active(context: Context) -> Steps[Analysis]:
     frames, settings = chosen_frames(armature, scene), settings_of(armature, scene)
     analysis = yield from analysis_steps(figure, scene, frames, settings)
     if not armature.library:
+        make_editable(armature)
         write_curves(context, armature, analysis)
         fields_of(armature).show_overlay = True
     ANALYSES.keep(armature, analysis, _inputs(figure, scene))
@@ -85,7 +87,8 @@ def differs(result: "Result[Analysis]", figure: Figure, scene: Scene, links: Tra
     if result.is_stale(_inputs(figure, scene)):
         return True
     index = frame_index(result.value, scene)
-    if index is None or scene.frame_subframe:
+    is_shown = all(target.visible_get() for target in (figure.armature, *figure.props))
+    if index is None or scene.frame_subframe or not is_shown:  # what is hidden may stand still
         return False
     return bool(np.abs(result.value.motion.links[index].matrix - links.matrix).max() > _SAME_POSE)
 

@@ -1,4 +1,9 @@
-"""Puts an analysis in the Graph Editor, on an empty, so that the rig's action stays as it is."""
+"""Puts an analysis in the Graph Editor, on an object of its own, which exporters pass over.
+
+It is a lattice, which FBX has no place for, in the collection that the glTF exporter leaves out.
+"""
+
+from typing import Any
 
 import bpy
 import numpy as np
@@ -9,6 +14,7 @@ from ...mechanics.arrays import Array, IntArray
 from ...motion.analysis import Analysis
 from ..animation.curves import write_keys
 from ..data import compat
+from ..data.overrides import is_own
 from ..data.settings.analysis import fields_of
 
 # By how a column's name begins or ends. Only the first group is visible at first.
@@ -24,6 +30,7 @@ _GROUPS = {
     "Joint Powers": ("_power",),
     "Joint Loads": ("_load",),
 }
+_NOT_EXPORTED = "glTF_not_exported"
 _EDITORS = "GRAPH_EDITOR", "DOPESHEET_EDITOR"
 
 
@@ -47,7 +54,7 @@ def write_curves(context: Context, armature: Object, analysis: Analysis) -> None
 
 
 def show_curves(context: Context, armature: Object) -> bool:
-    """Selects their empty. False if the screen has no editor that can show them."""
+    """Selects their object. False if the screen has no editor that can show them."""
     holder = fields_of(armature).curves
     holder.hide_set(False)
     holder.select_set(True)
@@ -62,10 +69,12 @@ def show_curves(context: Context, armature: Object) -> bool:
 
 def remove_curves(armature: Object) -> None:
     if (holder := _own_holder(armature)) is not None:
-        action = _action_of(holder)
+        owned = _action_of(holder), holder.data
         bpy.data.objects.remove(holder)
-        if action is not None and not action.users:
-            bpy.data.actions.remove(action)
+        bpy.data.batch_remove([block for block in owned if block and not block.users])
+    collection: Any = bpy.data.collections.get((_NOT_EXPORTED, None))
+    if collection and collection.users == collection.use_fake_user and not collection.all_objects:
+        bpy.data.collections.remove(collection)
 
 
 def _sample(curve: FCurve, frames: IntArray, values: Array) -> None:
@@ -78,12 +87,21 @@ def _sample(curve: FCurve, frames: IntArray, values: Array) -> None:
 
 def _holder(context: Context, armature: Object) -> Object:
     holder = _own_holder(armature)
+    if holder is not None and holder.type == "EMPTY" and not holder.children:  # release 0.1's
+        remove_curves(armature)
+        holder = None
     if holder is None:
-        holder = fields_of(armature).curves = bpy.data.objects.new("Analysis", None)
-        holder.empty_display_size = 0.01
+        point = bpy.data.lattices.new("Analysis")
+        point.points_u = point.points_v = point.points_w = 1
+        holder = fields_of(armature).curves = bpy.data.objects.new("Analysis", point)
         holder.hide_render = True
-    if holder.name not in context.scene.objects:
-        context.scene.collection.objects.link(holder)
+    collection: Any = bpy.data.collections.get((_NOT_EXPORTED, None))
+    if collection is None:
+        collection = bpy.data.collections.new(_NOT_EXPORTED)
+        collection.use_fake_user = True
+    for home in context.scene.collection, collection:
+        if holder not in home.objects.values():
+            home.objects.link(holder)
     return holder
 
 
@@ -93,7 +111,7 @@ def _own_holder(armature: Object) -> Object | None:
     # Merely reading an object's settings would create them on it.
     analyzed = [other for other in bpy.data.objects if other.is_property_set("yeadon_analysis")]
     sharers = sum(fields_of(other).curves == holder for other in analyzed)
-    return None if holder is None or holder.library or sharers > 1 else holder
+    return None if holder is None or not is_own(holder) or sharers > 1 else holder
 
 
 def _action_of(holder: Object) -> Action | None:

@@ -57,8 +57,9 @@ def rebuild(context: Context, armature: Object) -> None:
 
 
 def apply_scale(context: Context, armature: Object) -> None:
-    factor = as_typed(armature.scale[0])
-    if factor <= 0 or not np.allclose(armature.scale[:], factor, rtol=1e-5):
+    scales = np.multiply(armature.scale[:], armature.delta_scale[:])
+    factor = as_typed(scales[0])
+    if factor <= 0 or not np.allclose(scales, factor, rtol=1e-5):
         raise YeadonError("Only a positive scale that is equal on all axes can resize a body.")
     check_no_draft(armature)
     definition = stored_definition(armature)
@@ -69,7 +70,7 @@ def apply_scale(context: Context, armature: Object) -> None:
         options=replace(definition.options, sole_depth=depth and depth * factor),
     )
     update_figure(context, armature, resized)
-    armature.scale = (1.0, 1.0, 1.0)
+    armature.scale = armature.delta_scale = (1.0, 1.0, 1.0)
 
 
 def load_pose(context: Context, source: str) -> list[Finding]:

@@ -14,7 +14,7 @@ from ..animation.sampling import sampling_steps
 from ..animation.timeline import animated_frames
 from ..data.storage import stored_definition
 from ..figure.figure import Figure
-from ..figure.kinds import figure_of
+from ..figure.kinds import current_figure
 from ..figure.rig.build import create_rig
 
 
@@ -23,8 +23,7 @@ def add_performer(
 ) -> Figure:
     """A new, selected rig that plays `motion`, in an action with this `name` or its own."""
     armature = create_rig(context, definition)
-    context.view_layer.update()
-    figure = figure_of(armature, context.scene)
+    figure = current_figure(context, armature)
     bake_motion(figure, motion, name or armature.name)
     return figure
 
@@ -32,8 +31,7 @@ def add_performer(
 def transfer_steps(context: Context, armature: Object) -> Steps[Finding]:
     """Adds the rig, selected and in the character's place, and says how near its motion is."""
     scene = context.scene
-    context.view_layer.update()
-    figure = figure_of(armature, scene)
+    figure = current_figure(context, armature)
     first, last = animated_frames(armature, scene)
     motion = yield from sampling_steps(figure, scene, first, last)
     fit = fit_motion(figure.subject, motion)

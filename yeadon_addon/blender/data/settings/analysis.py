@@ -12,29 +12,32 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
+from ..registration import OVERRIDABLE
+
 _LIMBS = (
     ("foot_l", "Left Foot", "The left sole"),
     ("foot_r", "Right Foot", "The right sole"),
     ("hand_l", "Left Hand", "The left palm"),
     ("hand_r", "Right Hand", "The right palm"),
 )
+_SETTING: dict[str, Any] = {"options": set(), "override": OVERRIDABLE}
 SHOWN = "show_center", "show_path", "show_support", "show_force", "show_spin", "show_loads"
 
 
 def _switch(name: str, description: str, default: bool = False) -> Any:
-    return BoolProperty(name=name, description=description, default=default, options=set())
+    return BoolProperty(name=name, description=description, default=default, **_SETTING)
 
 
 def _number(name: str, description: str, **details: Any) -> Any:
-    return FloatProperty(name=name, description=description, options=set(), **details)
+    return FloatProperty(name=name, description=description, **_SETTING, **details)
 
 
 def _frame(name: str, description: str, default: int = 1) -> Any:
-    return IntProperty(name=name, description=description, default=default, options=set())
+    return IntProperty(name=name, description=description, default=default, **_SETTING)
 
 
 class YeadonContact(PropertyGroup):
-    limb: EnumProperty(name="Limb", description="The foot or hand", items=_LIMBS, options=set())
+    limb: EnumProperty(name="Limb", description="The foot or hand", items=_LIMBS, **_SETTING)
     touching: _switch("Touches", "Whether the limb is on the floor in these frames", True)
     frame_start: _frame("From", "The first frame that this holds for")
     frame_end: _frame("To", "The last frame that this holds for")
@@ -67,10 +70,16 @@ class YeadonAnalysis(PropertyGroup):
         soft_max=10,
     )
     contacts: CollectionProperty(
-        name="Contacts", description="Contacts that override the detected ones", type=YeadonContact
+        name="Contacts",
+        description="Contacts that override the detected ones",
+        type=YeadonContact,
+        override=OVERRIDABLE | {"USE_INSERTION"},
     )
     curves: PointerProperty(
-        name="Curves", description="The empty whose animation holds the curves", type=Object
+        name="Curves",
+        description="The object whose animation holds the curves",
+        type=Object,
+        override=OVERRIDABLE,
     )
 
     show_overlay: _switch("Show in Viewport", "Draw balance and forces, live while you pose")
@@ -87,4 +96,6 @@ def fields_of(armature: Any) -> Any:
 
 
 CLASSES = (YeadonContact, YeadonAnalysis)
-PROPERTIES = ((Object, "yeadon_analysis", YeadonAnalysis),)
+PROPERTIES = (
+    (Object, "yeadon_analysis", PointerProperty(type=YeadonAnalysis, override=OVERRIDABLE)),
+)

@@ -3,9 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+)
 from bpy.types import Context, Object, PropertyGroup
 
+from ..registration import OVERRIDABLE
 from ..results import PREVIEWS
 
 _MODES = (
@@ -24,7 +32,14 @@ def _outdate(fields: Any, context: Context) -> None:
 
 
 def _setting(kind: Callable[..., Any], name: str, description: str, **details: Any) -> Any:
-    return kind(name=name, description=description, options=set(), update=_outdate, **details)
+    return kind(
+        name=name,
+        description=description,
+        options=set(),
+        override=OVERRIDABLE,
+        update=_outdate,
+        **details,
+    )
 
 
 class YeadonFlight(PropertyGroup):
@@ -74,6 +89,7 @@ class YeadonFlight(PropertyGroup):
         min=0,
         max=30,
         options=set(),
+        override=OVERRIDABLE,
     )
 
 
@@ -82,4 +98,4 @@ def fields_of(armature: Any) -> Any:
 
 
 CLASSES = (YeadonFlight,)
-PROPERTIES = ((Object, "yeadon_flight", YeadonFlight),)
+PROPERTIES = ((Object, "yeadon_flight", PointerProperty(type=YeadonFlight, override=OVERRIDABLE)),)

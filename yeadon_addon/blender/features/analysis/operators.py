@@ -1,5 +1,6 @@
 """The buttons of the Analysis panel."""
 
+import os
 from typing import TYPE_CHECKING, Any, cast
 
 from bpy.props import IntProperty
@@ -7,6 +8,7 @@ from bpy.types import Context, OperatorProperties
 
 from ....errors import YeadonError
 from ....steps import Steps
+from ...data.overrides import make_editable
 from ...data.results import ANALYSES
 from ...data.selection import active_armature
 from ...data.settings.analysis import fields_of
@@ -106,7 +108,9 @@ class YEADON_OT_add_contact(FigureOperator):
     bl_label = "Override a Contact"
 
     def run(self, context: Context) -> None:
-        contact = fields_of(self.armature(context)).contacts.add()
+        make_editable(armature := self.armature(context))
+        contact = fields_of(armature).contacts.add()
+        contact.name = os.urandom(8).hex()  # a library override tells its rows apart by name
         contact.frame_start = context.scene.frame_current
         contact.frame_end = contact.frame_start + _NEW_CONTACT_FRAMES
 
@@ -121,7 +125,17 @@ class YEADON_OT_remove_contact(FigureOperator):
     index: IntProperty(name="Index", description="The override's place in the list, from 0", min=0)
 
     def run(self, context: Context) -> None:
-        fields_of(self.armature(context)).contacts.remove(self.index)
+        make_editable(armature := self.armature(context))
+        contacts = fields_of(armature).contacts
+        if self.index >= len(contacts):
+            raise YeadonError(f"There is no contact {self.index}: the list has {len(contacts)}.")
+        try:
+            contacts.remove(self.index)
+        except TypeError as error:
+            raise YeadonError(
+                f"This contact comes from the file that {armature.name} is linked from. Remove it "
+                "there, or change its frames here."
+            ) from error
 
 
 def _verdicts(context: Context) -> tuple[Any, ...]:

@@ -51,8 +51,7 @@ class YEADON_OT_add_prop(Operator):
     def run(self, context: Context) -> None:
         armature = carrier(context)
         assert armature is not None  # by `poll`
-        context.view_layer.update()
-        figure = kinds.figure_of(armature, context.scene)
+        figure = kinds.current_figure(context, armature)
         chosen = _candidates(context)
         self.report_findings(props.make_props(context, figure, chosen, as_typed(self.mass)))
 

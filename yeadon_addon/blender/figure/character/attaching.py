@@ -14,8 +14,10 @@ from ....errors import Finding, YeadonError
 from ....formats.saved.attachment import Attachment, Setup, attachment_text
 from ....formats.saved.definition import Definition
 from ...data import keys, storage
+from ...data.copies import disown_objects
 from ...data.followers import remove_follower, tagged_children
 from ...data.modes import object_mode
+from ...data.overrides import is_own
 from ...data.selection import has_body, is_generated, props_of
 from ...data.storage import release_prop
 from ..solids import shape_solids, solid_objects
@@ -78,7 +80,8 @@ def attach(context: Context, armature: Object, measured: Measured) -> list[Findi
     warnings = length_findings(layout, definition.body)
 
     with object_mode(context):
-        scale_character(context, armature, measured.factor)
+        storage.unshare_bones(armature)
+        warnings += scale_character(context, armature, measured.factor)
         store_setup(armature, measured.setup)
         _tag_bones(armature, {n for names in measured.setup.mapping.bones.values() for n in names})
         armature[keys.ATTACHMENT] = attachment_text(
@@ -95,7 +98,7 @@ def attach(context: Context, armature: Object, measured: Measured) -> list[Findi
 def check_attachable(armature: Object) -> None:
     if is_generated(armature):
         raise YeadonError(f"{armature.name} is a generated rig, which has its body already.")
-    storage.check_local(armature, armature.data)
+    storage.check_editable(armature)
 
 
 def update(context: Context, armature: Object, definition: Definition) -> None:
@@ -103,6 +106,7 @@ def update(context: Context, armature: Object, definition: Definition) -> None:
     check_resolution(definition.resolution)
     with object_mode(context):
         placement = placement_of(armature, context.scene, definition.body)
+        storage.unshare_bones(armature, definition)
         inertias = placement.inertias_in_bones
         carrying = np.flatnonzero(inertias.mass)
         bones = [placement.bones[link] for link in carrying]
@@ -125,7 +129,9 @@ def show_solids(context: Context, armature: Object, shown: bool) -> None:
 def detach(context: Context, armature: Object) -> None:
     if is_generated(armature):
         raise YeadonError(f"{armature.name} is a generated rig: delete it instead.")
+    storage.check_editable(armature)
     with object_mode(context):
+        storage.unshare_bones(armature)
         for key in keys.SOLID, keys.RING:
             remove_followers(armature, key)
         unscale_character(context, armature)
@@ -139,16 +145,16 @@ def detach(context: Context, armature: Object) -> None:
 
 
 def remove_followers(armature: Object, key: str) -> None:
-    while followers := tagged_children(armature, key):  # the user may have made copies
-        for follower in followers.values():
-            materials = set(getattr(follower.data, "materials", ()))
-            remove_follower(follower)
-            ours = [m for m in materials if m and (keys.SEGMENT in m or keys.RING in m)]
-            bpy.data.batch_remove([material for material in ours if not material.users])
+    disown_objects()
+    for follower in tagged_children(armature, key).values():
+        materials = set(getattr(follower.data, "materials", ()))
+        remove_follower(follower, key)
+        ours = [m for m in materials if m and (keys.SEGMENT in m or keys.RING in m)]
+        bpy.data.batch_remove([material for material in ours if not material.users])
 
 
 def _tag_bones(armature: Object, mapped: set[str]) -> None:
-    for pose_bone in armature.pose.bones:
+    for pose_bone in armature.pose.bones if is_own(armature.data) else ():
         pose_bone.bone.pop(keys.MAPPED_AS, None)
         if pose_bone.name in mapped:
             pose_bone.bone[keys.MAPPED_AS] = pose_bone.name
@@ -156,6 +162,6 @@ def _tag_bones(armature: Object, mapped: set[str]) -> None:
 
 def _clear_bones(armature: Object, keep: set[str]) -> None:
     for pose_bone in armature.pose.bones:
-        for owner in () if pose_bone.name in keep else (pose_bone, pose_bone.bone):
+        for owner in () if pose_bone.name in keep else storage.property_owners(pose_bone):
             for key in storage.BONE_PROPERTIES:
                 owner.pop(key, None)

@@ -14,6 +14,7 @@ from ....geometry.mesh import TriangleMesh
 from ....mechanics.arrays import Array
 from ...data import keys
 from ...data.bulk import read_column
+from ...data.evaluation import evaluating
 from ...data.meshes import temporary_mesh, triangle_mesh
 from ...data.selection import is_generated
 
@@ -62,7 +63,7 @@ def read_skin(
     meshes = [m for m in character_meshes(armature, context.scene) if m.name not in left_out]
     if not meshes:
         return None
-    with _at_rest(context, armature):
+    with evaluating([armature, *meshes], meshes=True), _at_rest(context, armature):
         graph = context.evaluated_depsgraph_get()
         to_skeleton = np.diag([unit, unit, unit, 1.0]) @ np.linalg.inv(
             np.array(armature.matrix_world)

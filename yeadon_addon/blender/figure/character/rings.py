@@ -14,7 +14,7 @@ from ....character.sizing import Sizing
 from ....formats.saved.attachment import Setup
 from ....mechanics.transform import Transform
 from ...data import keys
-from ...data.followers import follow, new_follower, tagged_children
+from ...data.followers import follow, link_beside, make_data_own, new_follower, tagged_children
 from ...data.materials import plain_material
 from ...data.matrices import to_matrix
 from ...data.storage import stored_definition
@@ -58,6 +58,7 @@ def with_moved_rings(context: Context, armature: Object, setup: Setup) -> Setup:
 def _new_ring(armature: Object, level: str) -> Object:
     name = f"{level} {PARTS[level[1]].landmarks[int(level[2])]}"
     ring = new_follower(armature, name, bpy.data.curves.new(name, "CURVE"), keys.RING, level)
+    link_beside(armature, [ring])
     ring.lock_location = (True, True, False)
     ring.hide_render = True
     ring.show_in_front = True  # or a click would mostly hit the skin
@@ -65,6 +66,7 @@ def _new_ring(armature: Object, level: str) -> Object:
 
 
 def _shape(target: Object, ring: Ring, points: Any, radius: float) -> None:
+    make_data_own(target)
     curve: Any = target.data
     curve.dimensions = "3D"
     curve.bevel_depth, curve.bevel_resolution = radius, 1

@@ -5,38 +5,82 @@ from typing import Any
 import bpy
 from bpy.types import Context, Object
 
+from ....errors import Finding, Severity
 from ...data import keys
+from ...data.followers import link_beside
+from ...data.overrides import is_own, make_editable
 from ...data.selection import props_of
 from .meshes import character_meshes
 
+# What a bone only looks at or turns with may be anything in the scene.
+_AIMING = {"TRACK_TO", "DAMPED_TRACK", "LOCKED_TRACK", "COPY_ROTATION"}
+_CONTROL_TYPES = {"EMPTY", "ARMATURE", "CURVE", "LATTICE"}
 
-def scale_character(context: Context, armature: Object, factor: float) -> None:
-    """Scales the character about the world's origin, so that the floor stays where it is."""
+
+def scale_character(
+    context: Context, armature: Object, factor: float, with_all_targets: bool = False
+) -> list[Finding]:
+    """Scales the character about the world's origin, so that the floor stays where it is.
+
+    Its controls go with it. The result warns of other targets, which stay unless asked for.
+    """
     if factor == 1.0:
-        return
-    holder = bpy.data.objects.new(f"{armature.name} scale", None)
-    holder[keys.SCALER] = True
-    armature.users_collection[0].objects.link(holder)
-    if earlier := _root(armature).parent:
-        holder.matrix_basis = earlier.matrix_basis
-        unscale_character(context, armature)
-    holder.scale = holder.scale * factor
-    for root in set(map(_root, _members(context, armature))):
-        root.parent = holder
-        root.matrix_parent_inverse.identity()
+        return []
     context.view_layer.update()
+    roots = _roots(context, armature, with_all_targets)
+    for root in roots:
+        make_editable(root)
+    holder = _own_holder(armature, roots) or _new_holder(armature)
+    for root in roots:
+        if root.parent is None:
+            root.parent = holder
+            root.matrix_parent_inverse = holder.matrix_world.inverted_safe()
+    holder.scale = holder.scale * factor
+    context.view_layer.update()
+    left = {target.name for _, target in _targets(armature) if _root(target) not in roots}
+    names = ", ".join(sorted(left))
+    message = f"{armature.name} was scaled, but not what its constraints aim at: check {names}."
+    return [Finding(Severity.WARNING, message)] if left else []
 
 
 def unscale_character(context: Context, armature: Object) -> None:
-    """The empty stays if it holds something else, such as a duplicate of the character."""
+    """The empty stays, as the user's own, if they have moved it or put it to use."""
+    if (earlier := _root(armature).parent) is None:
+        return
+    roots = _roots(context, armature, with_all_targets=False)
+    holder: Any = _own_holder(armature, roots)
+    holder.scale = (1.0, 1.0, 1.0)
+    del holder[keys.SCALER]
+    in_use = holder.parent or holder.constraints or holder.animation_data or not is_own(earlier)
+    if not in_use and holder.matrix_basis.is_identity:
+        for root in holder.children:
+            root.parent = None
+        bpy.data.objects.remove(holder)
+
+
+def _new_holder(armature: Object) -> Object:
+    holder = bpy.data.objects.new(f"{armature.name} scale", None)
+    holder[keys.SCALER] = True
+    link_beside(armature, [holder])
+    return holder
+
+
+def _own_holder(armature: Object, roots: set[Object]) -> Object | None:
+    """The character's empty, or a copy if it holds more, such as a duplicate of the character."""
     holder = _root(armature).parent
     if holder is None:
-        return
-    for root in set(map(_root, _members(context, armature))):
-        if root.parent == holder:
-            root.parent = None
-    if not holder.children:
-        bpy.data.objects.remove(holder)
+        return None
+    make_editable(holder)
+    # Targets that an earlier release scaled along are still the character's to give back.
+    ours = roots | {_root(target) for _, target in _targets(armature)}
+    if ours.issuperset(holder.children):
+        return holder
+    copy = holder.copy()
+    link_beside(armature, [copy])
+    for root in ours.intersection(holder.children):
+        inverse = root.matrix_parent_inverse.copy()
+        root.parent, root.matrix_parent_inverse = copy, inverse
+    return copy
 
 
 def _root(member: Object) -> Object:
@@ -46,11 +90,24 @@ def _root(member: Object) -> Object:
     return member
 
 
-def _members(context: Context, armature: Object) -> list[Object]:
-    """The armature, its meshes and props, and the objects that its constraints aim at."""
+def _roots(context: Context, armature: Object, with_all_targets: bool) -> set[Object]:
+    """Those of the armature and its meshes, and of props and controls that carry nothing else."""
+    body = {armature, *character_meshes(armature, context.scene)}
+    props = set(props_of(armature, context.scene))
+    placing = {target for kind, target in _targets(armature) if kind not in _AIMING}
+
+    def is_the_characters(root: Object) -> bool:
+        family = {root, *root.children_recursive} - body - props
+        return not root.library and all(member.type in _CONTROL_TYPES for member in family)
+
+    roots = {*map(_root, body), *filter(is_the_characters, map(_root, props | placing))}
+    return roots | {_root(target) for _, target in _targets(armature) if with_all_targets}
+
+
+def _targets(armature: Object) -> list[tuple[str, Object]]:
+    """The type and each target of its constraints."""
     constraints: list[Any] = [
         constraint for owner in (armature, *armature.pose.bones) for constraint in owner.constraints
     ]
-    targets = [getattr(c, name, None) for c in constraints for name in ("target", "pole_target")]
-    props = props_of(armature, context.scene)
-    return [armature, *character_meshes(armature, context.scene), *props, *filter(None, targets)]
+    aims = [(c.type, getattr(c, n, None)) for c in constraints for n in ("target", "pole_target")]
+    return [(kind, target) for kind, target in aims if target]

@@ -13,6 +13,8 @@ from ....character.skin import Skin
 from ....errors import Finding, Severity, YeadonError, has_errors, suggestion
 from ....formats.saved.attachment import Setup, parse_setup, setup_text
 from ...data import keys
+from ...data.copies import original_bones
+from ...data.evaluation import evaluating
 from ...data.modes import object_mode
 from .bones import bone_unit, read_skeleton, world_axes
 from .meshes import character_meshes, likely_extras, part_names, read_skin
@@ -28,7 +30,7 @@ def with_renamed_bones(armature: Object, setup: Setup) -> Setup:
     bones: Any = armature.data.bones
     if all(name in bones for names in setup.mapping.bones.values() for name in names):
         return setup
-    tags = {bone.get(keys.MAPPED_AS): bone.name for bone in bones}
+    tags = original_bones(armature, keys.MAPPED_AS)
     present = {
         role: tuple(name if name in bones else tags.get(name, name) for name in names)
         for role, names in setup.mapping.bones.items()
@@ -98,7 +100,7 @@ def read_character(
 def _read(
     context: Context, armature: Object, left_out: tuple[str, ...]
 ) -> tuple[Skeleton, Skin | None]:
-    with object_mode(context):
+    with object_mode(context), evaluating([armature]):
         context.view_layer.update()
         unit = bone_unit(armature, context.scene)
         skeleton = read_skeleton(armature, unit)

@@ -6,12 +6,13 @@ from bpy.types import Context, Object
 from ....body.meshes import check_resolution
 from ....formats.saved.definition import Definition
 from ...data import keys, storage
-from ...data.modes import object_mode
+from ...data.modes import alone, object_mode
 from ...data.selection import select_only
 from ...data.units import meters_per_unit
 from ..solids import shape_solids
-from .bones import rig_placement, segment_bones, shape_bones
+from .bones import rig_placement, segment_bones
 from .limits import set_limits
+from .shaping import shape_bones
 from .soles import shape_soles
 
 
@@ -26,6 +27,9 @@ def create_rig(context: Context, definition: Definition) -> Object:
     data.display_type = "STICK"
     armature = bpy.data.objects.new(name, data)
     armature.show_in_front = True
+    unit = meters_per_unit(context.scene)
+    with alone(context, armature):
+        shape_bones(context, armature, definition.body, unit)
     collection = bpy.data.collections.new(name)
     collection.objects.link(armature)
     context.scene.collection.children.link(collection)

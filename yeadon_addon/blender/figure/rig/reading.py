@@ -31,9 +31,10 @@ def missing_solids(armature: Object) -> list[str]:
 
 
 def is_scaled(armature: Object) -> bool:
-    """Whether the armature is scaled, by itself (even before evaluation) or through a parent."""
-    scales = np.array([armature.scale, armature.matrix_world.to_scale()])
-    return bool(np.abs(scales[1 if armature.parent else 0] - 1).max() > _TOLERANCE)
+    """Whether it is scaled: by itself (even before evaluation), a parent or a constraint."""
+    is_carried = armature.parent or armature.constraints
+    matrix = armature.matrix_world if is_carried else armature.matrix_basis  # with the delta scale
+    return bool(np.abs(np.array(matrix.to_scale()) - 1).max() > _TOLERANCE)
 
 
 def _check_scale(armature: Object) -> None:

@@ -13,7 +13,14 @@ from ....geometry.shapes import BoxCollider
 from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
 from ...data import keys
-from ...data.followers import follow, make_data_own, new_follower, remove_follower, tagged_children
+from ...data.followers import (
+    follow,
+    link_beside,
+    make_data_own,
+    new_follower,
+    remove_follower,
+    tagged_children,
+)
 from ...data.materials import plain_material
 from ...data.matrices import to_matrix
 
@@ -31,12 +38,13 @@ def shape_soles(armature: Object, placement: Placement, meters_per_unit: float) 
         if target is None:
             name = naming.sole_name(body.segments[index])
             target = new_follower(armature, name, _new_slab(name), keys.SOLE, sole.name)
+            link_beside(armature, [target])
         make_data_own(target)
         _size_slab(target.data, sole, meters_per_unit)
         in_bone = placement.links_in_bones[index] @ Transform.of(_CURVE_AXES, sole.center)
         follow(target, armature, placement.bones[index], to_matrix(in_bone, meters_per_unit))
     for target in unused.values():
-        remove_follower(target)
+        remove_follower(target, keys.SOLE)
 
 
 def _new_slab(name: str) -> Any:

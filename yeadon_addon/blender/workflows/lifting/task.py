@@ -17,11 +17,14 @@ from ....mechanics.rotations import about_axis
 from ....mechanics.transform import Transform
 from ....motion.lifting.defaults import LIFTER_NAMES
 from ....motion.lifting.scenario import Scenario
+from ...animation.baking import check_bakeable
+from ...animation.curves import check_takes_action
+from ...data.evaluation import evaluating
 from ...data.settings.lift import settings_of
-from ...data.storage import as_named, check_local, stored_definition
+from ...data.storage import as_named, stored_definition
 from ...data.units import as_typed, meters_per_unit
 from ...figure.figure import Figure
-from ...figure.kinds import figure_of
+from ...figure.kinds import current_figure
 
 _UPRIGHT = np.cos(np.radians(0.5))
 _OFF_THE_PLANE = 0.01
@@ -51,8 +54,14 @@ def scenario_from(record: Record) -> Scenario:
 
 def read_task(context: Context) -> Task:
     """The lifting task, from the objects as they stand on the present frame."""
-    scene, settings = context.scene, settings_of(context.scene)
-    context.view_layer.update()
+    settings = settings_of(context.scene)
+    with evaluating(filter(None, (settings.box, settings.target, settings.table)), meshes=True):
+        context.view_layer.update()
+        return _task(context, settings)
+
+
+def _task(context: Context, settings: Any) -> Task:
+    scene = context.scene
     unit, box = meters_per_unit(scene), _movable(scene, settings.box, "box")
     plane, size, start = _box_placement(box, unit)
     target = _present(scene, settings.target, "target").matrix_world.translation
@@ -65,7 +74,7 @@ def read_task(context: Context) -> Task:
     lifters = {
         n: getattr(settings, n) for n in LIFTER_NAMES if n == "a" or getattr(settings, n).rig
     }
-    figures = tuple(_figure(scene, lifter.rig, name) for name, lifter in lifters.items())
+    figures = tuple(_figure(context, lifter.rig, name) for name, lifter in lifters.items())
     if settings.a.rig == settings.b.rig:
         raise YeadonError("Both lifters are the same rig. Pick another for B, or none.")
     record = {
@@ -93,13 +102,14 @@ def _present(scene: Scene, chosen: Object | None, role: str) -> Object:
 
 def _movable(scene: Scene, chosen: Object | None, role: str) -> Object:
     found = _present(scene, chosen, role)
-    check_local(found)
+    check_takes_action(found)
     return found
 
 
-def _figure(scene: Scene, rig: Object | None, name: str) -> Figure:
-    rig = _movable(scene, rig, f"lifter {name.upper()}")
-    return figure_of(rig, scene)
+def _figure(context: Context, rig: Object | None, name: str) -> Figure:
+    figure = current_figure(context, _present(context.scene, rig, f"lifter {name.upper()}"))
+    check_bakeable(figure)
+    return figure
 
 
 def _corners(target: Object, unit: float) -> Array:
@@ -113,6 +123,9 @@ def _box_placement(box: Object, unit: float) -> tuple[Transform, Array, Array]:
         raise YeadonError(
             f"{box.name} has a parent or a constraint. Clear that, to move it freely."
         )
+    deltas = box.delta_location[:] + box.delta_rotation_euler[:] + box.delta_rotation_quaternion[1:]
+    if any(deltas) or box.delta_scale[:] != (1, 1, 1):
+        raise YeadonError(f"{box.name} has a delta transform. Clear that, to move it freely.")
     axes = np.array(box.matrix_world.to_quaternion().to_matrix())
     if not abs(axes[2, 2]) >= _UPRIGHT:
         raise YeadonError(f"{box.name} is tilted. Stand it upright, or apply its rotation.")

@@ -1,16 +1,18 @@
 """What the ragdoll's buttons do."""
 
 from contextlib import ExitStack
+from typing import Any
 
 from bpy.types import Context, Object, Scene
 
 from ....errors import Finding, Severity, YeadonError
 from ....simulation.ragdoll import ragdoll_of
 from ....steps import Steps, finish
-from ...animation.baking import bake_motion
-from ...animation.sampling import sample_motion, sampling_steps
+from ...animation.baking import bake_motion, check_bakeable
+from ...animation.sampling import check_posed, sample_motion, sampling_steps
+from ...data.evaluation import evaluating
+from ...data.overrides import make_editable
 from ...data.selection import is_ragdoll
-from ...data.storage import check_local
 from ...data.units import length_text
 from ...figure.figure import Figure
 from ...figure.kinds import active_figure
@@ -30,7 +32,8 @@ def add_steps(context: Context, use_floor: bool, damping: float) -> Steps[list[F
         if start != present or scene.frame_subframe:
             restore.callback(scene.frame_set, present)
             scene.frame_set(start)
-        poses = figure.snapshot()  # first, since sampling would lose a pose that has no keys
+        with evaluating([armature, *figure.props]):
+            poses = figure.snapshot()  # first, since sampling would lose a pose that has no keys
         run_up = sample_motion(figure, scene, start - 2, start).links
         ragdoll = ragdoll_of(figure.subject, figure.frames_from(poses), run_up)
         harness.mark(armature, start)
@@ -51,15 +54,21 @@ def add_steps(context: Context, use_floor: bool, damping: float) -> Steps[list[F
 
 
 def _check(figure: Figure, scene: Scene, start: int) -> None:
-    check_local(figure.armature)
+    make_editable(figure.armature)
     world.check_not_baked(scene)
-    if figure.armature.mode == "EDIT":
-        raise YeadonError(f"{figure.armature.name} has no pose in Edit Mode: leave that first.")
+    check_posed(figure.armature)
     if start >= scene.frame_end:
         raise YeadonError(
             f"The scene ends at frame {scene.frame_end}, which leaves no time to fall from frame "
             f"{start}. Raise its End."
         )
+
+
+def _check_ours(armature: Object) -> None:
+    make_editable(armature)
+    asset: Any = armature.override_library and armature.override_library.reference
+    if is_ragdoll(asset):
+        raise YeadonError(f"{armature.name} is a ragdoll in its own file: bake or remove it there.")
 
 
 def simulation_steps(scene: Scene, armature: Object) -> Steps[None]:
@@ -74,6 +83,8 @@ def bake_steps(context: Context) -> Steps[list[Finding]]:
     """The scene's frames, so the animation that leads to the fall is part of the new action."""
     scene, figure = context.scene, active_figure(context)
     armature = figure.armature
+    _check_ours(armature)
+    check_bakeable(figure)
     yield from simulation_steps(scene, armature)
     motion = yield from sampling_steps(figure, scene, scene.frame_start, scene.frame_end)
     remove(context, armature)
@@ -86,6 +97,7 @@ def bake_steps(context: Context) -> Steps[list[Finding]]:
 def remove(context: Context, armature: Object) -> None:
     """Other ragdolls are simulated again, since the cache knows bodies only by their order."""
     scene = context.scene
+    _check_ours(armature)
     world.free_bake(scene)
     harness.untie(armature)
     remove_parts(context, armature)

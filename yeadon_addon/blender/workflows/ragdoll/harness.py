@@ -73,6 +73,10 @@ def untie(armature: Object) -> None:
 
 def _drive(constraint: Any, field: str, expression: str) -> None:
     """Blender evaluates so simple an expression even where scripts may not run."""
-    animation = constraint.id_data.animation_data
-    if not (animation and animation.drivers.find(constraint.path_from_id(field))):
+    armature, path = constraint.id_data, constraint.path_from_id(field)
+    if not (armature.animation_data and armature.animation_data.drivers.find(path)):
         constraint.driver_add(field).driver.expression = expression
+        # A library override loses them on reopening, and gets them back from this list.
+        record = armature[keys.RAGDOLL].to_dict()
+        drivers = [*record.get("drivers", ()), {"path": path, "expression": expression}]
+        armature[keys.RAGDOLL]["drivers"] = drivers

@@ -13,6 +13,7 @@ from ....mechanics.transform import Transform
 from ....simulation.ragdoll import BoxJoint, Ragdoll
 from ...animation.curves import write_curves, write_keys, write_rotations
 from ...data import compat, keys
+from ...data.copies import disown_objects, originals, ragdoll_role
 from ...data.matrices import to_matrix
 from ...figure.figure import Figure
 from .timing import LEAD_IN
@@ -71,6 +72,7 @@ class Parts:
     def _add(self, name: str, mesh: Mesh | None) -> Object:
         part = bpy.data.objects.new(name, mesh)
         part[keys.RAGDOLL_PART] = self._armature
+        part[keys.RAGDOLL_ROLE] = part.name
         part.hide_render = True
         self._collection.objects.link(part)
         return part
@@ -129,7 +131,9 @@ def _make_joint(constraint: Any, joint: BoxJoint, damping: float) -> None:
 
 
 def parts_of(armature: Object) -> list[Object]:
-    return [part for part in bpy.data.objects if part.get(keys.RAGDOLL_PART) == armature]
+    """Not the user's copies of them."""
+    tagged = [part for part in bpy.data.objects if part.get(keys.RAGDOLL_PART) == armature]
+    return list(originals(tagged, ragdoll_role).values())
 
 
 def is_whole(armature: Object) -> bool:
@@ -141,14 +145,18 @@ def is_whole(armature: Object) -> bool:
 
 def remove_parts(context: Context, armature: Object) -> None:
     """Whatever the user has put in the ragdoll's collection moves to the scene's."""
+    disown_objects()
     parts = parts_of(armature)
     actions = [part.animation_data.action for part in parts if part.animation_data]
     owned = {*actions, *(part.data for part in parts)} - {None}
     _disconnect(context, parts)
     bpy.data.batch_remove(parts)
     bpy.data.batch_remove([data for data in owned if data.users == 0])
-    for collection in [c for c in bpy.data.collections if c.get(keys.RAGDOLL_PART) == armature]:
-        _dissolve(collection, context.scene.collection)
+    collections = [c for c in bpy.data.collections if c.get(keys.RAGDOLL_PART) == armature]
+    for collection in collections:
+        del collection[keys.RAGDOLL_PART]
+    for original in originals(collections, lambda _: "ragdoll").values():
+        _dissolve(original, context.scene.collection)
 
 
 def _disconnect(context: Context, parts: list[Object]) -> None:

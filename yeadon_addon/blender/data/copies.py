@@ -1,0 +1,119 @@
+"""Tells our objects and bones from the user's copies of them, which Blender gives our tags too.
+
+A copy loses the tags as soon as it is made. Until then, as in a file that was edited without the
+add-on, the original is the one that still has our name for it, or else the older one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import ID, Depsgraph, Object, Scene
+
+from . import keys
+from .overrides import is_own
+from .selection import has_body
+
+_Block = TypeVar("_Block", bound=ID)
+_FOLLOWER_TAGS = keys.SOLID, keys.SOLE, keys.RING
+_OBJECT_KEYS = *_FOLLOWER_TAGS, keys.SEGMENT, keys.RAGDOLL_PART, keys.RAGDOLL_ROLE
+_BONE_TAGS = keys.SEGMENT, keys.MAPPED_AS
+_BONE_KEYS = *_BONE_TAGS, keys.MASS, keys.COM, keys.MOMENTS, keys.PRODUCTS
+
+_seen = {"objects": 0}
+
+
+def originals(blocks: Iterable[_Block], tag_of: Callable[[_Block], Any]) -> dict[str, _Block]:
+    """By its tag, the original among the `blocks` that have one."""
+    tagged = [(str(tag), block) for block in blocks if (tag := tag_of(block))]
+    tagged.sort(key=lambda pair: (_has_our_name(*pair), -pair[1].session_uid))
+    return dict(tagged)
+
+
+def ragdoll_role(part: Object) -> str:
+    """The parts of a ragdoll from release 0.1 have no role stored."""
+    is_floor = part.rigid_body is not None and part.rigid_body.type == "PASSIVE"
+    return str(part.get(keys.RAGDOLL_ROLE, "floor" if is_floor else part.name))
+
+
+def original_bones(armature: Object, key: str) -> dict[str, str]:
+    """By its tag, the name of the original among the bones that have the tag `key`."""
+    bones: Any = armature.data.bones
+    claims = defaultdict(list)
+    for bone in bones:
+        if tag := bone.get(key):
+            claims[tag].append(bone.name)
+    if all(len(names) == 1 and _is_named(tag, names[0]) for tag, names in claims.items()):
+        return {tag: names[0] for tag, names in claims.items()}
+    # Our solids stay on the original, whatever it is renamed to, and even once it is deleted.
+    carried: dict[str, Counter[str]] = defaultdict(Counter)
+    for solid in armature.children if key == keys.SEGMENT else ():
+        if solid.get(keys.SOLID) and solid.parent_bone:
+            carried[solid.get(keys.SEGMENT)][solid.parent_bone] += 1
+    return {
+        tag: max(names, key=lambda name: (carried[tag][name], _is_named(tag, name)))
+        for tag, names in claims.items()
+        if not carried[tag] or any(name in bones for name in carried[tag])
+    }
+
+
+def disown_objects() -> None:
+    """Take our tags off the copies of solids, soles, rings and a ragdoll's parts."""
+    families = defaultdict(list)
+    for member in bpy.data.objects:
+        for key in () if member.library else member.keys():
+            if key in _FOLLOWER_TAGS and member.parent:
+                families[member.parent, key, str(member[key])].append(member)
+            elif key == keys.RAGDOLL_PART:
+                families[member[key], key, ragdoll_role(member)].append(member)
+    for (_, _, tag), members in families.items():
+        members.sort(key=lambda member: (_has_our_name(tag, member), -member.session_uid))
+        for copy in members[:-1]:
+            for key in _OBJECT_KEYS:
+                copy.pop(key, None)
+
+
+def disown_bones(armature: Object) -> None:
+    """Take our tags and masses off the copies of bones."""
+    if armature.mode == "EDIT" or not is_own(armature.data):
+        return
+    for tag in _BONE_TAGS:
+        ours = set(original_bones(armature, tag).values())
+        for copy in [b for b in armature.pose.bones if b.bone.get(tag) and b.name not in ours]:
+            for key in _BONE_KEYS:
+                copy.pop(key, None)
+                copy.bone.pop(key, None)
+
+
+def _has_our_name(tag: str, block: ID) -> bool:
+    return ("sole" if block.get(keys.SOLE) else tag) in block.name
+
+
+def _is_named(tag: str, bone: str) -> bool:
+    return tag in (bone, bone.lower().replace(".", "_"))
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _notice_copies(scene: Scene, depsgraph: Depsgraph) -> None:
+    if (count := len(bpy.data.objects)) != _seen["objects"]:
+        _seen["objects"] = count
+        disown_objects()
+    if depsgraph.id_type_updated("ARMATURE"):
+        for changed in [update.id.original for update in depsgraph.updates]:
+            if isinstance(changed, Object) and has_body(changed):
+                disown_bones(changed)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _look_again(*_: object) -> None:
+    _seen["objects"] = 0
+
+
+HOOKS = (
+    (bpy.app.handlers.depsgraph_update_post, _notice_copies),
+    (bpy.app.handlers.load_post, _look_again),
+    (bpy.app.handlers.undo_post, _look_again),
+    (bpy.app.handlers.redo_post, _look_again),
+)

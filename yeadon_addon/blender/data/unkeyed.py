@@ -1,0 +1,117 @@
+"""Gives back the values that a baked action covered, when an object goes back to another action.
+
+Blender leaves a channel as it last was if the new action has no keys for it. So a baked action
+notes what its channels held before, and those values return when it is replaced.
+"""
+
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Action, Object, Scene
+
+from . import keys
+from .compat import action_curves
+
+Channel = tuple[str, int]
+
+
+class _Playing(NamedTuple):
+    action: int  # its session ID
+    record: str
+
+
+_playing: dict[int, _Playing] = {}  # by the session ID of each object that plays a baked action
+
+
+def covered_values(target: Object) -> dict[Channel, Any]:
+    """What the object's channels held before its present action, if that is a baked one."""
+    action = _action_of(target)
+    return _values(target, action, action.get(keys.COVERED, "")) if action else {}
+
+
+def cover(target: Object, action: Action) -> None:
+    """Note what `action` is going to cover. Call it just before assigning the action."""
+    values = {channel: _value(target, *channel) for channel in _channels(action)}
+    values |= covered_values(target)
+    rows = [[*channel, value] for channel, value in values.items()]
+    action[keys.COVERED] = record = json.dumps(rows, separators=(",", ":"))
+    _playing[target.session_uid] = _Playing(action.session_uid, record)
+
+
+def _action_of(target: Object) -> Action | None:
+    return target.animation_data.action if target.animation_data else None
+
+
+def _channels(action: Action | None) -> list[Channel]:
+    return [(c.data_path, c.array_index) for c in action_curves(action)] if action else []
+
+
+def _value(target: Object, path: str, index: int) -> Any:
+    """None if the object has no such channel."""
+    with suppress(ValueError, IndexError):
+        value: Any = target.path_resolve(path)
+        value = value if isinstance(value, int | float) else value[index]
+        return value if isinstance(value, int | float) else None
+    return None
+
+
+def _values(target: Object, action: Action | None, record: str) -> dict[Channel, Any]:
+    """The record begins with the action's curves in order, whose paths follow a renamed bone."""
+    values, present = {}, _channels(action)
+    with suppress(ValueError, TypeError):  # no record, or one damaged by hand
+        for number, (path, index, value) in enumerate(json.loads(record)):
+            if _value(target, path, index) is None and number < len(present):
+                renamed = present[number][0]
+                path = renamed if renamed.rpartition(".")[2] == path.rpartition(".")[2] else path
+            if value is not None and _value(target, path, index) is not None:
+                values[path, index] = value
+    return values
+
+
+def _uncover(target: Object, before: _Playing) -> None:
+    baked = next((a for a in bpy.data.actions if a.session_uid == before.action), None)
+    keyed = set(_channels(_action_of(target)))
+    for (path, index), value in _values(target, baked, before.record).items():
+        # Custom properties are only ever copied into a baked action, with the user's own keys.
+        if (path, index) in keyed or path.endswith("]") or _value(target, path, index) == value:
+            continue
+        owner_path, _, name = path.rpartition(".")
+        owner = target.path_resolve(owner_path) if owner_path else target
+        if isinstance(getattr(owner, name), int | float):
+            setattr(owner, name, value)
+        else:
+            getattr(owner, name)[index] = value
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _notice_changes(scene: Scene, *_: object) -> None:
+    for target in scene.objects:
+        if not (target.animation_data or _playing):
+            continue
+        action, before = _action_of(target), _playing.get(target.session_uid)
+        if before and action and action.session_uid == before.action:
+            continue
+        if before:
+            del _playing[target.session_uid]
+            _uncover(target, before)
+        if action and action.get(keys.COVERED):
+            _playing[target.session_uid] = _Playing(action.session_uid, action[keys.COVERED])
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _start_again(*_: object) -> None:
+    _playing.clear()
+    for scene in bpy.data.scenes:
+        _notice_changes(scene)
+
+
+HOOKS = (
+    (bpy.app.handlers.depsgraph_update_pre, _notice_changes),
+    (bpy.app.handlers.frame_change_pre, _notice_changes),
+    (bpy.app.handlers.load_post, _start_again),
+    (bpy.app.handlers.undo_post, _start_again),
+    (bpy.app.handlers.redo_post, _start_again),
+)

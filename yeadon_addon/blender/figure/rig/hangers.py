@@ -1,0 +1,40 @@
+"""Keeps the user's objects in place on a rig's bones while the number of segments changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...data import keys
+
+
+@contextmanager
+def keeping_hangers(armature: Object, removed: set[str]) -> Iterator[None]:
+    """Objects on the `removed` bones move to the nearest that stays, until theirs is back."""
+    bones: Any = armature.data.bones
+    hangers = [
+        (child, _tail(bones[child.parent_bone]), bones[child.parent_bone].parent_recursive)
+        for child in armature.children
+        if child.parent_type == "BONE" and child.parent_bone in bones
+        if not (child.get(keys.SOLID) or child.get(keys.SOLE))
+    ]
+    for child, _, ancestors in hangers:
+        if child.parent_bone in removed:
+            child[keys.HUNG_FROM] = child.get(keys.HUNG_FROM, child.parent_bone)
+            child.parent_bone = next(bone.name for bone in ancestors if bone.name not in removed)
+    yield
+    bones = armature.data.bones
+    for child, tail, _ in hangers:
+        if home := bones.get(child.get(keys.HUNG_FROM, "")):
+            del child[keys.HUNG_FROM]
+            if bones[child.parent_bone] in home.parent_recursive:  # or the user has moved it since
+                child.parent_bone = home.name
+        if (moved := _tail(bones[child.parent_bone])) != tail:
+            child.matrix_parent_inverse = moved.inverted() @ tail @ child.matrix_parent_inverse
+
+
+def _tail(bone: Any) -> Matrix:
+    """What Blender parents to, at rest."""
+    return bone.matrix_local @ Matrix.Translation((0.0, bone.length, 0.0))
