@@ -30,6 +30,7 @@ def use_action(target: Object, action: Action) -> None:
     previous = target.animation_data.action if target.animation_data else None
     if previous is not None:
         previous.use_fake_user = True
+    compat.match_slot(action, target)
     unkeyed.cover(target, action)
     compat.assign_action(target, action)
 

@@ -24,6 +24,13 @@ def assign_action(target: Object, action: Action | None) -> None:
         animation.action_slot = next(iter(animation.action_suitable_slots), None)
 
 
+def match_slot(action: Action, target: Object) -> None:
+    """Name our action's slot as the object's is, since Blender switches actions by that name."""
+    if _HAS_ACTION_SLOTS and action.slots:
+        slot = target.animation_data.action_slot if target.animation_data else None
+        action.slots[0].name_display = slot.name_display if slot else target.name
+
+
 def new_curve(action: Action, data_path: str, index: int = 0, group: str = "") -> FCurve:
     """A curve of an action for one object, which need not be assigned yet."""
     if not _HAS_ACTION_SLOTS:

@@ -55,7 +55,9 @@ def original_bones(armature: Object, key: str) -> dict[str, str]:
     return {
         tag: max(names, key=lambda name: (carried[tag][name], _is_named(tag, name)))
         for tag, names in claims.items()
-        if not carried[tag] or any(name in bones for name in carried[tag])
+        if not carried[tag]
+        or any(name in bones for name in carried[tag])
+        or any(_is_named(tag, name) for name in names)
     }
 
 

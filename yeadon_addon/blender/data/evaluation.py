@@ -39,7 +39,8 @@ def evaluating(objects: Iterable[Object], meshes: bool = False) -> Iterator[None
         for target in skipped:
             probe.constraints.new("COPY_LOCATION").target = target
             if target.type == "ARMATURE":
-                probe.modifiers.new("Pose", "ARMATURE").object = target
+                skinning = probe.modifiers.new("Pose", "ARMATURE")
+                skinning.object, skinning.use_bone_envelopes = target, True  # so on every bone
             elif target.type == "MESH" and meshes:
                 probe.modifiers.new("Mesh", "MESH_DEFORM").object = target
         bpy.context.scene.collection.objects.link(probe)

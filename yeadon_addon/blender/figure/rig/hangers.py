@@ -23,16 +23,21 @@ def keeping_hangers(armature: Object, removed: set[str]) -> Iterator[None]:
     for child, _, ancestors in hangers:
         if child.parent_bone in removed:
             child[keys.HUNG_FROM] = child.get(keys.HUNG_FROM, child.parent_bone)
-            child.parent_bone = next(bone.name for bone in ancestors if bone.name not in removed)
+            _hang(child, next(bone.name for bone in ancestors if bone.name not in removed))
     yield
     bones = armature.data.bones
     for child, tail, _ in hangers:
         if home := bones.get(child.get(keys.HUNG_FROM, "")):
             del child[keys.HUNG_FROM]
             if bones[child.parent_bone] in home.parent_recursive:  # or the user has moved it since
-                child.parent_bone = home.name
+                _hang(child, home.name)
         if (moved := _tail(bones[child.parent_bone])) != tail:
             child.matrix_parent_inverse = moved.inverted() @ tail @ child.matrix_parent_inverse
+
+
+def _hang(child: Object, bone: str) -> None:
+    inverse = child.matrix_parent_inverse.copy()  # which setting the bone clears
+    child.parent_bone, child.matrix_parent_inverse = bone, inverse
 
 
 def _tail(bone: Any) -> Matrix:

@@ -1,0 +1,213 @@
+"""The user's copies of our things, and their edits to them, stay theirs."""
+
+import bpy
+import numpy as np
+import pytest
+
+from support.blender import properties_from_bones
+from support.comparing import assert_same_properties
+from support.studio import add_empty, duplicate, duplicate_bone, place_of, reopen
+from testbed.animating import export_motion, joint_path, plain_rig, tumbling_rig
+from testbed.characters import add_box, make_armature
+from testbed.rigs import solids_of, world_mesh
+from testbed.skeletons import humanoid
+from yeadon_addon.blender.data.modes import editing_bones
+from yeadon_addon.blender.data.selection import select_only
+from yeadon_addon.blender.figure.kinds import active_figure
+from yeadon_addon.blender.figure.rig.posing import set_pose
+from yeadon_addon.formats.sources import load_pose
+
+ops = bpy.ops.yeadon
+
+
+@pytest.fixture(params=["at once", "in a file from elsewhere"])
+def editing(request, addon, tmp_path):
+    """Runs an edit with the add-on enabled, or without it and then reopens. Gives the rig."""
+
+    def run(edit):
+        if request.param == "at once":
+            edit()
+            return bpy.context.object
+        addon.unregister()
+        try:
+            edit()
+            reopen(tmp_path)
+        finally:
+            addon.register()
+        return bpy.context.object
+
+    return run
+
+
+def tucked():
+    set_pose(active_figure(bpy.context), load_pose("tuck"))
+    return active_figure(bpy.context).mass_properties()
+
+
+@pytest.mark.parametrize("name", ["foot.L", "z_foot"])
+def test_a_copied_bone_does_not_take_over_its_segment(rig, editing, name):
+    expected = tucked()
+    rig.data.bones["foot.L"].name = name
+    rig = editing(lambda: duplicate_bone(rig, name, "IK_foot.L"))
+    assert_same_properties(tucked(), expected, 1e-6)
+    assert_same_properties(properties_from_bones(rig), expected, 1e-5)
+    head = rig.data.bones["IK_foot.L"].head_local.copy()
+    rig.yeadon.Lj3L = 0.3
+    assert (rig.data.bones["IK_foot.L"].head_local - head).length < 1e-6
+
+
+def test_a_copy_does_not_stand_in_for_a_deleted_bone(rig):
+    duplicate_bone(rig, "foot.L", "IK_foot.L")
+    with editing_bones(bpy.context, rig) as bones:
+        bones.remove(bones["foot.L"])
+    ops.rebuild()
+    assert "foot.L" in active_figure(bpy.context).bones
+
+
+def test_a_copied_bone_of_a_character_has_no_mass(scene):
+    hero = make_armature()
+    ops.attach(mass=70)
+    hero.data.bones["foot_l"].name = "left foot"
+    duplicate_bone(hero, "left foot", "control")
+    assert "left foot" in active_figure(bpy.context).bones
+    assert properties_from_bones(hero).mass == pytest.approx(70)
+
+
+@pytest.mark.parametrize("kind", ["rig", "character"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_solid_copied_into_a_helmet_stays(scene, editing, kind, linked):
+    rig = plain_rig() if kind == "rig" else make_armature()
+    if kind == "character":
+        ops.attach()
+        ops.show_solids()
+    rig = editing(lambda: duplicate(solids_of(rig)["s8"], "A helmet", linked))
+    helmet = bpy.data.objects["A helmet"]
+    shape = world_mesh(helmet).vertices
+    rig.yeadon.Ls7p *= 1.1
+    assert world_mesh(helmet).vertices == pytest.approx(shape, abs=1e-5)
+    if kind == "character":
+        ops.detach()
+        assert [child.name for child in rig.children] == ["A helmet"]
+
+
+def test_what_hangs_on_a_solid_stays_when_the_solids_go(scene):
+    hero = make_armature()
+    ops.attach()
+    ops.show_solids()
+    hat = add_empty("Hat", (0, 0.1, 0.2))
+    hat.parent = solids_of(hero)["s8"]
+    place = place_of(hat)
+    ops.show_solids(show=False)
+    assert (place_of(hat), hat.parent_bone) == (pytest.approx(place, abs=1e-5), "head")
+
+
+def test_a_floor_copied_into_a_step_outlasts_baking(scene, rig, editing):
+    scene.frame_end = 8
+    ops.add_ragdoll()
+    editing(lambda: duplicate(bpy.data.objects["Ragdoll floor"], "A step"))
+    ops.bake_ragdoll()
+    assert [body.name for body in bpy.context.scene.objects if body.rigid_body] == ["A step"]
+
+
+def test_linked_duplicates_have_masses_of_their_own(scene):
+    def masses(armature):
+        owners = armature.data.bones, armature.pose.bones
+        return [sum(bone.get("yeadon_mass", 0) for bone in bones) for bones in owners]
+
+    hero = make_armature()
+    ops.attach(mass=70)
+    heavy, bare = duplicate(hero, "Heavy", linked=True), duplicate(hero, "Bare", linked=True)
+    ops.rebuild()
+    assert hero.data.users == 3
+    heavy.yeadon.weighed_mass = 110
+    select_only(bpy.context, bare)
+    ops.detach()
+    assert np.array([*map(masses, (hero, heavy, bare))]).T == pytest.approx(
+        np.array([[70, 110, 0]] * 2)
+    )
+
+
+@pytest.mark.parametrize("connected", [False, True])
+def test_an_inserted_clavicle_stays(rig, connected):
+    with editing_bones(bpy.context, rig) as bones:
+        arm, clavicle = bones["upper_arm.L"], bones.new("clavicle.L")
+        clavicle.head, clavicle.tail, clavicle.parent = (0, 0, 1.4), arm.head, arm.parent
+        arm.parent, arm.use_connect = clavicle, connected
+    rig.yeadon.Ls4L *= 1.03
+    rig.yeadon.segments = "11"
+    arm = rig.data.bones["upper_arm.L"]
+    assert (arm.parent.name, arm.use_connect) == ("clavicle.L", connected)
+    assert_same_properties(
+        properties_from_bones(rig), active_figure(bpy.context).mass_properties(), 1e-5
+    )
+
+
+def test_fewer_segments_and_back_keep_what_was_on_the_hand(rig):
+    rig.yeadon.joint_limits = True
+    rig.pose.bones["hand.L"].constraints.new("COPY_ROTATION").target = add_empty("Grip")
+    rig.pose.bones["head"].constraints[0].max_x = 0.1
+    watch, band = add_empty("Watch"), add_empty("Band")
+    for child, bone in (watch, "hand.R"), (band, "forearm.R"):
+        child.parent, child.parent_type, child.parent_bone = rig, "BONE", bone
+    places = np.array([place_of(watch), place_of(band)])
+    for count, bones in ("11", 13), ("20", 20), ("16", 16):
+        rig.yeadon.segments = count
+        assert len(rig.data.bones) == bones
+        whole = active_figure(bpy.context).mass_properties()
+        assert_same_properties(properties_from_bones(rig), whole, 1e-5)
+        assert np.array([place_of(watch), place_of(band)]) == pytest.approx(places, abs=1e-5)
+    assert rig.pose.bones["hand.L"].constraints[1].target.name == "Grip"
+    assert rig.pose.bones["head"].constraints[0].max_x == pytest.approx(0.1)
+    assert rig.data.bones["hand.L"].use_connect
+    assert watch.parent_bone == "hand.R"
+
+
+def test_scaling_takes_the_controls_along_and_leaves_the_set(scene, capfd):
+    hero = make_armature(humanoid().skeleton().scaled(100))
+    camera = add_empty("Camera", (0, -8, 0), bpy.data.cameras.new("Camera"))
+    goal, handle = add_empty("Goal", (50, 0, 0)), add_empty("Handle", (1, 0, 0))
+    handle.parent = add_box("Door", (1, 1, 1))
+    aims = ("head", "DAMPED_TRACK", camera), ("shank_l", "IK", goal), ("hand_l", "IK", handle)
+    for bone, kind, target in aims:
+        hero.pose.bones[bone].constraints.new(kind).target = target
+    ops.attach(scale=0.01)
+    assert "check Camera, Handle" in capfd.readouterr().out
+    assert (place_of(camera), place_of(handle)) == ((0, -8, 0), (1, 0, 0))
+    assert place_of(goal) == pytest.approx((0.5, 0, 0))
+
+
+def test_the_scale_empty_keeps_its_parent(scene):
+    hero = make_armature(humanoid().skeleton().scaled(100))
+    ops.attach(scale=0.01)
+    hero.parent.parent = add_empty("Car", (3, 0, 0))
+    ops.attach(scale=0.9)
+    assert (place_of(hero), hero.matrix_world.median_scale) == ((3, 0, 0), pytest.approx(0.009))
+    ops.detach()
+    assert (place_of(hero), hero.matrix_world.median_scale) == ((3, 0, 0), pytest.approx(1))
+
+
+@pytest.mark.parametrize("bake", ["import", "twice", "ragdoll", "lift"])
+def test_going_back_to_ones_own_action_gives_it_back(scene, tmp_path, bake):
+    export_motion(tumbling_rig(8), tmp_path / "human.xml", 8)
+    rig, scene.frame_end = plain_rig(), 10
+    rig.pose.bones["thigh.R"].rotation_quaternion = (0.9, 0.3, 0, 0)  # posed, with no key
+    reach = rig.pose.bones["forearm.L"].constraints.new("IK")
+    reach.target, reach.chain_count = add_empty("Goal", (0.4, -0.3, 1.2)), 2
+    rig.pose.bones["head"].keyframe_insert("rotation_quaternion", frame=1)
+    rig.animation_data.action.name, before = "Mine", joint_path(rig, 1, 3)
+    if bake == "ragdoll":
+        ops.add_ragdoll()
+        ops.bake_ragdoll()
+    elif bake == "lift":
+        ops.add_lift_box()
+        scene.yeadon_lift.a.rig = rig
+        scene.yeadon_lift.box.location.z += 0.25
+        ops.predict_lift()
+    for _ in range({"import": 1, "twice": 2}.get(bake, 0)):
+        ops.import_motion(filepath=str(tmp_path / "human_mjcf.csv"))
+    name, baked = rig.animation_data.action.name, joint_path(rig, 1, 8)
+    rig.data.bones["pelvis"].name = "hips"
+    rig = reopen(tmp_path)
+    for action, path in ("Mine", before), (name, baked), ("Mine", before):
+        rig.animation_data.action = bpy.data.actions[action]
+        assert joint_path(rig, 1, len(path)) == pytest.approx(path, abs=1e-4)
