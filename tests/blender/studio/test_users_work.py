@@ -122,8 +122,9 @@ def test_linked_duplicates_have_masses_of_their_own(scene):
     heavy.yeadon.weighed_mass = 110
     select_only(bpy.context, bare)
     ops.detach()
-    assert np.array([*map(masses, (hero, heavy, bare))]).T == pytest.approx(
-        np.array([[70, 110, 0]] * 2)
+    assert (
+        pytest.approx(np.array([[70, 110, 0]] * 2))
+        == np.array([*map(masses, (hero, heavy, bare))]).T
     )
 
 
@@ -189,7 +190,8 @@ def test_the_scale_empty_keeps_its_parent(scene):
 @pytest.mark.parametrize("bake", ["import", "twice", "ragdoll", "lift"])
 def test_going_back_to_ones_own_action_gives_it_back(scene, tmp_path, bake):
     export_motion(tumbling_rig(8), tmp_path / "human.xml", 8)
-    rig, scene.frame_end = plain_rig(), 10
+    ops.add_rig()
+    rig, scene.frame_end = bpy.context.object, 10
     rig.pose.bones["thigh.R"].rotation_quaternion = (0.9, 0.3, 0, 0)  # posed, with no key
     reach = rig.pose.bones["forearm.L"].constraints.new("IK")
     reach.target, reach.chain_count = add_empty("Goal", (0.4, -0.3, 1.2)), 2
@@ -201,7 +203,6 @@ def test_going_back_to_ones_own_action_gives_it_back(scene, tmp_path, bake):
     elif bake == "lift":
         ops.add_lift_box()
         scene.yeadon_lift.a.rig = rig
-        scene.yeadon_lift.box.location.z += 0.25
         ops.predict_lift()
     for _ in range({"import": 1, "twice": 2}.get(bake, 0)):
         ops.import_motion(filepath=str(tmp_path / "human_mjcf.csv"))
