@@ -116,6 +116,26 @@ def test_settings_contacts_and_curves_are_saved_with_the_shot(scene, cli, tmp_pa
     assert (settings.friction, settings.id_data.yeadon_flight.landing) == (0.25, 9)
 
 
+@pytest.mark.parametrize("resaved", [False, True])
+def test_settings_that_the_asset_never_had_last_even_without_the_addon(
+    addon, rig, tmp_path, resaved
+):
+    rig = into_shot(tmp_path)
+    rig.yeadon_analysis.friction, rig.yeadon_flight.velocity = 0.25, (1, 2, 3)
+    for limb in "hand_l", "foot_r":
+        ops.add_contact()
+        rig.yeadon_analysis.contacts[-1].limb = limb
+    reopen(tmp_path)
+    if resaved:
+        addon.unregister()
+        reopen(tmp_path)
+        reopen(tmp_path)
+        addon.register()
+    rig = open_blend(tmp_path / "shot.blend").object
+    assert (rig.yeadon_analysis.friction, rig.yeadon_flight.velocity[:]) == (0.25, (1, 2, 3))
+    assert [contact.limb for contact in rig.yeadon_analysis.contacts] == ["hand_l", "foot_r"]
+
+
 @pytest.mark.parametrize("ending", ["bake_ragdoll", "remove_ragdoll"])
 def test_a_ragdoll_outlasts_reopening(scene, tmp_path, ending):
     tumbling_rig(12).yeadon.joint_limits = True

@@ -68,6 +68,7 @@ def test_a_copied_bone_of_a_character_has_no_mass(scene):
     hero = make_armature()
     ops.attach(mass=70)
     hero.data.bones["foot_l"].name = "left foot"
+    select_only(bpy.context, hero := duplicate(hero, "Twin", linked=True))
     duplicate_bone(hero, "left foot", "control")
     assert "left foot" in active_figure(bpy.context).bones
     assert properties_from_bones(hero).mass == pytest.approx(70)

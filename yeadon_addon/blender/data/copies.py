@@ -22,7 +22,7 @@ _OBJECT_KEYS = *_FOLLOWER_TAGS, keys.SEGMENT, keys.RAGDOLL_PART, keys.RAGDOLL_RO
 _BONE_TAGS = keys.SEGMENT, keys.MAPPED_AS
 _BONE_KEYS = *_BONE_TAGS, keys.MASS, keys.COM, keys.MOMENTS, keys.PRODUCTS
 
-_seen = {"objects": 0}
+_seen = {"objects": 0, "newest": 0}  # how many there were, and their highest session ID
 
 
 def originals(blocks: Iterable[_Block], tag_of: Callable[[_Block], Any]) -> dict[str, _Block]:
@@ -61,10 +61,17 @@ def original_bones(armature: Object, key: str) -> dict[str, str]:
     }
 
 
-def disown_objects() -> None:
-    """Take our tags off the copies of solids, soles, rings and a ragdoll's parts."""
+def disown_objects(newer_than: int = 0) -> None:
+    """Take our tags off the copies of solids, soles, rings and a ragdoll's parts.
+
+    Only beside objects whose session ID is `newer_than` this, since a scene may have thousands.
+    """
+    objects = bpy.data.objects[:]
+    new = [member for member in objects if member.session_uid > newer_than]
+    parents = {member.parent for member in new}
+    has_parts = any(member.get(keys.RAGDOLL_PART) for member in new)
     families = defaultdict(list)
-    for member in bpy.data.objects:
+    for member in objects if has_parts else [o for o in objects if o.parent in parents]:
         for key in () if member.library else member.keys():
             if key in _FOLLOWER_TAGS and member.parent:
                 families[member.parent, key, str(member[key])].append(member)
@@ -79,14 +86,17 @@ def disown_objects() -> None:
 
 def disown_bones(armature: Object) -> None:
     """Take our tags and masses off the copies of bones."""
-    if armature.mode == "EDIT" or not is_own(armature.data):
+    data: Any = armature.data
+    if data.is_editmode or not is_own(data):
         return
     for tag in _BONE_TAGS:
         ours = set(original_bones(armature, tag).values())
-        for copy in [b for b in armature.pose.bones if b.bone.get(tag) and b.name not in ours]:
+        copies = [bone for bone in data.bones if bone.get(tag) and bone.name not in ours]
+        # Linked duplicates share the bones, but each has pose bones of its own.
+        poses = [o.pose.bones for o in bpy.data.objects if o.data == data] if copies else []
+        for owner in copies + [pose.get(copy.name, {}) for pose in poses for copy in copies]:
             for key in _BONE_KEYS:
-                copy.pop(key, None)
-                copy.bone.pop(key, None)
+                owner.pop(key, None)
 
 
 def _has_our_name(tag: str, block: ID) -> bool:
@@ -100,8 +110,9 @@ def _is_named(tag: str, bone: str) -> bool:
 @persistent  # type: ignore[untyped-decorator]
 def _notice_copies(scene: Scene, depsgraph: Depsgraph) -> None:
     if (count := len(bpy.data.objects)) != _seen["objects"]:
-        _seen["objects"] = count
-        disown_objects()
+        disown_objects(_seen["newest"])
+        newest = max((member.session_uid for member in bpy.data.objects), default=0)
+        _seen.update(objects=count, newest=newest)
     if depsgraph.id_type_updated("ARMATURE"):
         for changed in [update.id.original for update in depsgraph.updates]:
             if isinstance(changed, Object) and has_body(changed):
@@ -110,7 +121,7 @@ def _notice_copies(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _look_again(*_: object) -> None:
-    _seen["objects"] = 0
+    _seen.update(objects=0, newest=0)
 
 
 HOOKS = (

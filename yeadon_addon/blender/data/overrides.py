@@ -1,4 +1,4 @@
-"""Keeps our custom properties on library overrides, where Blender would drop them.
+"""Keeps our custom properties and settings on library overrides, where Blender would drop them.
 
 Blender makes an override anew from its asset whenever the shot is opened or the library reloaded.
 So what the shot has changed is also kept in a local data-block, and is put back from there.
@@ -13,6 +13,7 @@ from bpy.types import ID, Object
 
 from ...errors import YeadonError
 from . import keys
+from .shot_settings import SETTINGS, changed_settings, restore_settings
 
 _LEDGER = ".Yeadon overrides"  # a text, which Blender saves without a user; the dot hides it
 _KEYS = {value for name, value in vars(keys).items() if name.isupper() and isinstance(value, str)}
@@ -50,7 +51,7 @@ def counterpart(linked: Object, member: Object) -> Object:
 @persistent  # type: ignore[untyped-decorator]
 def remember(*_: object) -> None:
     """Note how each override differs from its asset."""
-    if not bpy.data.libraries:
+    if not (bpy.data.libraries and hasattr(Object, SETTINGS[0])):  # or nothing would restore it
         return
     restore()
     earlier, records = {record["object"]: record.to_dict() for record in _records()}, []
@@ -75,9 +76,10 @@ def restore(*_: object) -> None:
     for record in _records():
         target = record["object"]
         if target and target.override_library and keys.RESTORED not in target:
-            for group, state in record.to_dict().items():
-                if group in _GROUPS:
-                    _apply(target, _GROUPS[group], state)
+            changes = record.to_dict()
+            for group in _GROUPS.keys() & changes.keys():
+                _apply(target, _GROUPS[group], changes[group])
+            restore_settings(target, changes.get("settings", {}))
             _restore_drivers(target)
             target[keys.RESTORED] = True
 
@@ -94,7 +96,9 @@ def _records() -> Any:
 def _changes(target: Object) -> dict[str, Any]:
     asset: Any = target.override_library.reference
     states = {group: _state(target, names, target) for group, names in _GROUPS.items()}
-    return {g: state for g, state in states.items() if state != _state(asset, _GROUPS[g], target)}
+    changes = {g: s for g, s in states.items() if s != _state(asset, _GROUPS[g], target)}
+    settings = changed_settings(target)
+    return changes | {"settings": settings} if settings else changes
 
 
 def _state(holder: Object, names: set[str], override: Object) -> dict[str, Any]:

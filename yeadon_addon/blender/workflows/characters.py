@@ -17,6 +17,7 @@ from ..data import keys
 from ..data.followers import tagged_children
 from ..data.results import ANALYSES, PREVIEWS
 from ..data.selection import has_body, select_only
+from ..data.shot_settings import SETTINGS
 from ..data.storage import stored_definition
 from ..figure.character import attaching, setups
 from ..figure.character.attaching import Measured, measure_character
@@ -55,7 +56,7 @@ def detach(context: Context, armature: Object) -> None:
     remove_curves(armature)
     ANALYSES.discard(armature)
     PREVIEWS.discard(armature)
-    for settings in "yeadon_analysis", "yeadon_flight":
+    for settings in SETTINGS:
         armature.property_unset(settings)
 
 
