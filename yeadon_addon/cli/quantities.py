@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Mapping
+from math import inf
 
 from ..formats.numbers import LENGTH_UNITS, MASS_UNITS, parse_quantity
 
@@ -17,6 +18,18 @@ def _in_units(
         return quantity[0] * units.get(quantity[1], bare)
 
     return parse
+
+
+def ranges_of(parse: Callable[[str], float]) -> Callable[[str], tuple[float, float]]:
+    """A parser of A:B, where either end may be left out, or of a single value."""
+
+    def parse_range(text: str) -> tuple[float, float]:
+        low, colon, high = (part.strip() for part in text.partition(":"))
+        if not colon:
+            return parse(low), parse(low)
+        return parse(low) if low else 0.0, parse(high) if high else inf
+
+    return parse_range
 
 
 kilograms = _in_units(MASS_UNITS, "61 or 135lb")
