@@ -12,7 +12,7 @@ from yeadon_addon.body.pose import Pose
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.transform import Transform
-from yeadon_addon.simulation.options import ExportOptions
+from yeadon_addon.simulation.options import ExportOptions, FigureExport
 from yeadon_addon.steps import finish
 
 
@@ -44,7 +44,9 @@ def tumbling_rig(count=48, **options):
 
 def export_motion(armature, path, count, **options):
     figure, scene = figure_of(armature, bpy.context.scene), bpy.context.scene
-    steps = export_steps(figure, scene, (1, count), path, ExportOptions(**options), None)
+    steps = export_steps(
+        figure, scene, path, ExportOptions(**options), FigureExport(frames=(1, count))
+    )
     return finish(steps)
 
 

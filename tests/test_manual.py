@@ -7,6 +7,8 @@ import shutil
 import pytest
 
 from testbed.documents import DOCS, blocks
+from testbed.opensim_models import lab_model
+from yeadon_addon import load_body
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 # The examples of the other pages need an engine or a character, and run in those tests.
@@ -36,6 +38,7 @@ def test_the_commands_run(page, cli, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, source in READERS_FILES.items():
         shutil.copyfile(sample(source), name)
+    (tmp_path / "lab.osim").write_text(lab_model(load_body("male"), 0.1), encoding="utf-8")
     for scenario in blocks(page, "toml")[:1]:
         (tmp_path / "scenario.toml").write_text(scenario, encoding="utf-8")
     for words in commands_of(page):
@@ -45,7 +48,8 @@ def test_the_commands_run(page, cli, sample, tmp_path, monkeypatch):
         assert status in ((0, 1) if words[0] == "check" else (0,)), (words, errors)
         assert output or errors
         if "-o" in words:
-            assert (tmp_path / words[words.index("-o") + 1]).exists()
+            output = tmp_path / words[words.index("-o") + 1]
+            assert output.exists() or any(output.parent.glob(f"*/{output.name}"))  # one for each
 
 
 @pytest.mark.parametrize("name", PYTHON_PAGES)

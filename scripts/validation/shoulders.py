@@ -26,7 +26,7 @@ def measure(path):
     motion = sample_motion(figure, scene, *animated_frames(figure.armature, scene))
     turns = rotations_between(body.tree, segment_frames(figure.subject, motion.links))
     for link in map(body.tree.index, ("upper_arm_l", "upper_arm_r")):
-        plain, tilted = body.segments[link].joint, engine_joint(body.segments[link])
+        plain, tilted = body.segments[link].joint, engine_joint(body.segments[link].joint)
         cosines = np.abs(turns[:, link, :, 2] @ np.array([plain.axes[0], tilted.axes[0]]).T)
         lower, upper = np.array([(hinge.lower, hinge.upper) for hinge in tilted.hinges]).T
         angles = centered_angles(tilted, turns[:, link])

@@ -115,5 +115,5 @@ def test_the_documented_commands(scene, cli, tmp_path, monkeypatch):
     assert "human.mot" in output
     assert [len(table_in(Path(name))[1]) for name in ("human_mjcf.csv", "human.mot")] == [30, 15]
     assert cli("export", "walk.blend", "-o", "x.xml", "--motion", "5:31")[0] == 2
-    assert "Only a .blend file has a motion" in cli("export", "male", "-o", "x.xml", "--motion")[2]
+    assert "has measurements only" in cli("export", "male", "-o", "x.xml", "--motion")[2]
     assert not Path("x.xml").exists()

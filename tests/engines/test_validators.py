@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import yaml
 
-from support.engines import SET_UP, load, require
+from support.engines import SET_UP, VALIDATE_GLTF, load, require
 from testbed.engines.catalog import ENGINES, ENVIRONMENT
 from testbed.subjects import random_pose, random_subject
 from yeadon_addon.body.body import build_body
@@ -25,10 +25,6 @@ VARIANTS = {
     "16-fixed-hinges": (16, {"base": "fixed", "joints": "hinge"}),
     "20-primitive-balls": (20, {"colliders": "primitive", "joints": "ball"}),
 }
-VALIDATE_GLTF = """
-const bytes = new Uint8Array(require("fs").readFileSync(process.argv[1]));
-require("gltf-validator").validateBytes(bytes).then(r => console.log(JSON.stringify(r.issues)));
-"""
 
 
 @pytest.fixture(params=VARIANTS)
@@ -59,7 +55,7 @@ def test_the_ros_package_holds_all_that_it_names(export):
     meshes = [
         m.get("filename") for m in ElementTree.parse(package / "urdf/my_human.urdf").iter("mesh")
     ]
-    assert len(set(meshes)) == 40
+    assert len({mesh.replace("_narrowed", "") for mesh in meshes}) == 40
     assert all((package / mesh.removeprefix("package://my_human/")).is_file() for mesh in meshes)
     compile((package / "launch/display.launch.py").read_text(), "display.launch.py", "exec")
     assert yaml.safe_load((package / "config/display.rviz").read_text())["Visualization Manager"]
@@ -82,6 +78,19 @@ def test_gltf_colliders_and_filters_are_those_described(export):
         }
         assert [set(c["ignores"]) for c in colliders[link.name]] == [excluded] * len(link.colliders)
         assert_same_bounds(colliders[link.name], link)
+
+
+def test_gltf_bodies_are_siblings_whose_joints_hold_in_any_pose(export):
+    """The reference loader would join nested bodies into one."""
+    written = export("human.glb")
+    model, articulation = load(ENGINES["gltf-read-back"], written), written.description.articulation
+    assert model.call("depths") == [1] * len(written.description.links)
+    rng = np.random.default_rng(0)
+    for _ in range(3):
+        gaps = model.call("joint_gaps")
+        assert "elbow_l_brace" in gaps
+        assert np.abs(list(gaps.values())).max() < 1e-9
+        model.place(articulation.names, rng.uniform(-1, 1, len(articulation.names)))
 
 
 def test_the_usd_validators_find_nothing(export):

@@ -16,6 +16,10 @@ from testbed import ROOT
 from testbed.engines.catalog import ENVIRONMENT
 
 SET_UP = "run `python3.11 -m scripts.dev.setup_engines`"
+VALIDATE_GLTF = """
+const bytes = new Uint8Array(require("fs").readFileSync(process.argv[1]));
+require("gltf-validator").validateBytes(bytes).then(r => console.log(JSON.stringify(r.issues)));
+"""
 
 
 def require(present, reason):
@@ -23,12 +27,12 @@ def require(present, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def load(engine, export, folder=None):
+def load(engine, export, folder=None, lines=None):
     """The `Process` of `engine`, with an export named "human" loaded in its initial state."""
     python = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     require(not engine.apart or python.exists(), f"{engine.name} is not installed: {SET_UP}")
     process = _process(engine.adapter, python if engine.apart else Path(sys.executable))
-    process.call("load", str(folder or export.folder), engine.lines())
+    process.call("load", str(folder or export.folder), lines or engine.lines())
     return process
 
 

@@ -1,5 +1,6 @@
 """The segments' colors, as sRGB from 0 to 1, shared by the rig, exports and drawings."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from .segments import Segment
@@ -50,3 +51,12 @@ def segment_color(segment: Segment) -> Color:
 def linear_color(color: Color) -> list[float]:
     """An sRGB color converted to linear RGB."""
     return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color]
+
+
+def srgb_color(linear: Iterable[float]) -> Color:
+    """A linear RGB color converted to sRGB, and held to its range."""
+    held = (min(max(c, 0.0), 1.0) for c in linear)
+    red, green, blue = (
+        12.92 * c if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in held
+    )
+    return red, green, blue

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.joints import make_joint
-from ..body.levels import SIDES
 from ..body.model import STANDING_FOOT
 from ..body.segments import FINEST_SEGMENTS
 from ..body.solids import SOLID_INDEX, SOLIDS
@@ -31,20 +30,24 @@ class Link(NamedTuple):
 
 
 def links_of(layout: Layout, solid_heights: Array) -> tuple[list[Link], IntArray]:
-    """The links, and each solid's, given the height of every solid's center above the hips."""
+    """The links, and each solid's, given the height of every solid's center above the hips.
+
+    The links come depth first, which is the order in which engines number their joints.
+    """
     links, torso_links = _torso(layout, solid_heights)
     chest = len(layout.mapping.bones.get("spine", ()))
-    for side in SIDES:
-        if "clavicle" + side in layout.mapping:
-            name, joint = "clavicle" + side, _free_joint("clavicle", side, like="shoulder")
-            links.append(Link(name, layout.bone(name), chest, links[chest].segment, "trunk", joint))
     numbers = {link.name: number for number, link in enumerate(links)}
     for segment in FINEST_SEGMENTS:
         if segment.side and segment.name in layout.mapping:
             side = segment.name[-2:]
             parent = numbers.get(str(segment.parent), chest)
             if segment.kind == "upper_arm":
-                parent = numbers.get("clavicle" + side, chest)
+                parent = chest
+                if (name := "clavicle" + side) in layout.mapping:
+                    joint, parent = _free_joint("clavicle", side, like="shoulder"), len(links)
+                    links.append(
+                        Link(name, layout.bone(name), chest, links[chest].segment, "trunk", joint)
+                    )
             numbers[segment.name] = len(links)
             span = _DIGITS.get(segment.kind, segment.kind) + side
             joint, bone = _with_three_hinges(segment.joint, side), layout.bone(segment.name)

@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..body.estimation import SEXES
 from ..character.sizing import Person
@@ -17,19 +17,31 @@ if TYPE_CHECKING:
     from ..blender.figure.figure import Figure
     from ..blender.headless.loading import Request
 
-CHARACTER_FILES = "a .blend, .glb, .gltf, .fbx or .bvh file"
+Arguments: TypeAlias = argparse._ActionsContainer  # a parser, or a group of its options
+
+CHARACTER_SUFFIXES = ".blend", ".glb", ".gltf", ".fbx", ".bvh"
+CHARACTER_FILES = f"a {', '.join(CHARACTER_SUFFIXES[:-1])} or {CHARACTER_SUFFIXES[-1]} file"
 
 
 def add_character_arguments(
     parser: argparse.ArgumentParser, metavar: str = "CHARACTER", *, fps: bool = False
 ) -> None:
     """The file, as `options.character`, and what `figure_from` needs to give it a body."""
-    add_measuring_arguments(parser, metavar)
-    parser.add_argument(
-        "--body", help="a measurement file or a preset's name, instead of measuring the character"
-    )
+    _add_file(parser, metavar)
+    add_character_options(parser, fps=fps)
     parser.add_argument(
         "--mass", type=kilograms, metavar="KG", help="scale the densities to this weighed mass"
+    )
+
+
+def add_character_options(parser: Arguments, *, fps: bool, body: str = "body") -> None:
+    """The options alone, for a command with its own file argument. `--body` goes to `body`."""
+    _add_measuring_options(parser)
+    parser.add_argument(
+        "--body",
+        dest=body,
+        metavar="BODY",
+        help="a measurement file or a preset's name, instead of measuring the character",
     )
     if fps:
         parser.add_argument(
@@ -38,10 +50,18 @@ def add_character_arguments(
 
 
 def add_measuring_arguments(parser: argparse.ArgumentParser, metavar: str = "CHARACTER") -> None:
+    _add_file(parser, metavar)
+    _add_measuring_options(parser)
+
+
+def _add_file(parser: argparse.ArgumentParser, metavar: str) -> None:
     parser.add_argument("character", metavar=metavar, help=CHARACTER_FILES)
     parser.add_argument(
         "--subject", metavar="NAME", help="the armature to take, if the file has several"
     )
+
+
+def _add_measuring_options(parser: Arguments) -> None:
     parser.add_argument(
         "--sex", type=str.lower, choices=SEXES, help="for whatever has to be estimated"
     )

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..mechanics.arrays import Array, IntArray, dot, outer
+from ..mechanics.arrays import Array, IntArray, dot, outer, unit
 from ..mechanics.inertia import MassProperties, inertia_from_spread
 from ..mechanics.transform import Transform
 
 # Against the mesh's size: vertices this close are one, and a volume this thin is a sheet.
 _WELD = 1e-6
 _FLAT = 1e-6
+_CREASE = 0.8  # the cosine of the angle between two faces
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,14 @@ class TriangleMesh:
 
     def transformed(self, placement: Transform) -> "TriangleMesh":
         return TriangleMesh(placement.apply(self.vertices), self.triangles)
+
+    def corner_normals(self) -> Array:
+        """Unit normals (m, 3, 3) that are smooth except at creases. For small meshes only."""
+        first, second, third = self.vertices[self.triangles].swapaxes(0, 1)
+        areas = np.cross(second - first, third - first)
+        alike = unit(areas) @ unit(areas).T > _CREASE
+        meet = (self.triangles == np.arange(len(self.vertices))[:, None, None]).any(axis=-1)
+        return unit((meet[self.triangles] & alike[:, None]) @ areas)
 
     def mass_properties(self, density: float = 1.0) -> MassProperties:
         """Exact for a closed mesh. The mass is negative if the mesh is inside out."""
@@ -46,10 +55,10 @@ def unit_mass_properties(mesh: TriangleMesh) -> tuple[MassProperties, str]:
     solid = mesh.mass_properties()
     if abs(solid.mass) > _FLAT * size**3 and _is_closed(mesh, size):
         # Dividing by the signed volume also turns an inside-out mesh the right way.
-        unit = MassProperties(np.asarray(1.0), solid.com, solid.inertia / solid.mass)
-        moments = np.linalg.eigvalsh(unit.inertia)
+        whole = MassProperties(np.asarray(1.0), solid.com, solid.inertia / solid.mass)
+        moments = np.linalg.eigvalsh(whole.inertia)
         if moments[0] + moments[1] > moments[2]:  # unless only some pieces are inside out
-            return unit, "solid"
+            return whole, "solid"
     shares = areas / areas.sum()
     com = shares @ corners.mean(axis=1)
     spread = _second_moments(shares, corners - com) / 12

@@ -1,17 +1,17 @@
 """A format's joints, and the way between its named coordinates and the segments' frames.
 
-Segment frames are the body model's own, placed in Blender's world: z up, the floor at zero, in
+Segment frames are the subject's links', in Blender's world: z up, the floor at zero, in
 meters. Link frames have the same origins, and in the zero pose the axes of the format's world.
 Leading axes count frames.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
-from ..body.body import Body
+from ..body.joints import MOVEMENTS
 from ..body.subject import Subject
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array, transposed
@@ -19,7 +19,7 @@ from ..mechanics.rotations import continuous_quaternions, from_quaternion, to_qu
 from ..mechanics.transform import Transform
 from ..mechanics.tree import Hinge, Joint, Tree
 from .conventions import Conventions, Turn
-from .joints import as_euler_angles, centered_angles, engine_joint, in_axes, unwrapped
+from .joints import as_euler_angles, centered_angles, engine_joint, in_axes, joint_kind, unwrapped
 from .options import ExportOptions
 
 ROOT_POSITION = ("pelvis_tx", "pelvis_ty", "pelvis_tz")
@@ -128,35 +128,35 @@ class Articulation:
 
 
 def articulate(subject: Subject, conventions: Conventions, options: ExportOptions) -> Articulation:
-    """A subject's joints in a format, with a floating base that a description may weld."""
-    body = subject.body
-    standing = Transform.of(conventions.axes.from_blender) @ body.segment_frames()
-    balls = _balls(body, conventions, options.joints)
+    """A subject's links in a format, with a floating base that a description may weld."""
+    source = subject.tree
+    zero = kinematics.link_frames(source, np.eye(3))
+    standing = Transform.of(conventions.axes.from_blender) @ zero
+    balls = _balls(source, conventions, "hinge" if options.is_training else options.joints)
     joints = []
-    for link, segment in enumerate(body.segments):
-        joint = in_axes(engine_joint(segment), standing.rotation[link])
+    for link, anatomical in enumerate(source.joints):
+        joint = in_axes(engine_joint(anatomical), standing.rotation[link])
         by_angles = link in balls and conventions.ball is Turn.ANGLES
         joints.append(as_euler_angles(joint) if by_angles else joint)
-    offsets = standing.translation - standing.translation[np.maximum(body.tree.parents, 0)]
-    tree = Tree(
-        names=body.tree.names,
-        parents=body.tree.parents,
+    offsets = standing.translation - standing.translation[np.maximum(source.parents, 0)]
+    tree = replace(
+        source,
         joints=tuple(joints),
         rest=Transform.of(translation=offsets),
-        inertias=subject.segmented.tree.inertias.transformed(Transform.of(standing.rotation)),
+        inertias=source.inertias.transformed(Transform.of(standing.rotation)),
     )
     return Articulation(conventions, tree, balls, transposed(standing.rotation))
 
 
-def _balls(body: Body, conventions: Conventions, choice: str) -> frozenset[int]:
+def _balls(tree: Tree, conventions: Conventions, choice: str) -> frozenset[int]:
     if conventions.ball is None:
         return frozenset()
     shoulders = conventions.ball_shoulders if choice == "auto" else not conventions.hinge_shoulders
     return frozenset(
         link
-        for link, segment in enumerate(body.segments)
-        if (choice == "ball" and len(segment.joint.hinges) == 3)
-        or (shoulders and segment.kind == "upper_arm")
+        for link, joint in enumerate(tree.joints)
+        if (choice == "ball" and len(MOVEMENTS[joint_kind(joint)]) == 3)
+        or (shoulders and joint.name.startswith("shoulder"))
     )
 
 

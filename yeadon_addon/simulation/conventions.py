@@ -1,5 +1,6 @@
 """What a format can express, and the one place where Blender's axes become a format's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -28,6 +29,10 @@ class Axes(Enum):
     def up(self) -> Array:
         return self.from_blender @ _UP
 
+    @property
+    def left(self) -> Array:
+        return self.from_blender @ _LEFT
+
 
 class Turn(Enum):
     """How a free rotation is written down."""
@@ -42,6 +47,7 @@ class Conventions:
 
     `dummy_links` stand between the hinges of a joint where a link can have only one.
     `ball_shoulders` makes those the default; without `hinge_shoulders` they are the only kind.
+    `bone_name` makes a bone's name one that the format allows, if it can carry a character.
     """
 
     axes: Axes = Axes.FORWARD_LEFT_UP
@@ -51,3 +57,4 @@ class Conventions:
     ball_shoulders: bool = False
     hinge_shoulders: bool = True
     colliders: bool = True
+    bone_name: Callable[[str], str] | None = None

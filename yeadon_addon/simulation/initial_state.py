@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..errors import Finding, Severity
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array
 from ..mechanics.rotations import angle_between, to_rotation_vector
@@ -55,3 +56,13 @@ def turn_warnings(tree: Tree, wanted: Transform, reached: Transform) -> Iterator
 def floor_warnings(depth: float) -> Iterator[str]:
     if depth > _NOTICEABLE_DEPTH:
         yield f"The initial pose reaches {100 * depth:.1f} cm below the floor, which is at zero."
+
+
+def overlap_findings(pairs: Sequence[tuple[str, str]], collide: bool) -> Iterator[Finding]:
+    """What becomes of the `pairs` of links that overlap at the start, if they `collide` or not."""
+    listed = ", ".join(f"{first} and {second}" for first, second in pairs)
+    if pairs and collide:
+        yield Finding(Severity.WARNING, f"These touch at the start, and will push apart: {listed}.")
+    elif pairs:
+        text = f"These touch at the start, so they are set to pass through each other: {listed}."
+        yield Finding(Severity.NOTE, text)

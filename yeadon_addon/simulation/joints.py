@@ -1,12 +1,13 @@
-"""The joints as engines get them: shoulders clear of gimbal lock, and passive damping."""
+"""The joints as engines get them: shoulders clear of gimbal lock, strength and damping."""
 
+import re
 from dataclasses import replace
 from itertools import product
 from math import radians
 
 import numpy as np
 
-from ..body.segments import Segment
+from ..body.strength import STRENGTHS
 from ..body.subject import Subject
 from ..mechanics.arrays import Array, unit
 from ..mechanics.dynamics import EARTH_GRAVITY
@@ -34,33 +35,48 @@ _DAMPINGS = {
     "ankle": 0.15,
     "ball": 0.01,
 }
+_LIKENESSES = {"spine": "lumbar", "head": "neck", "clavicle": "shoulder"}
 SPEED_LIMIT = 30.0  # rad/s, for the formats that insist on one
 _WIDEST_CONE = radians(170)
 
 
-def joint_damping(subject: Subject, segment: Segment) -> float:
-    """The damping, in N·m·s/rad, about each axis of the joint that carries `segment`."""
-    share = _DAMPINGS.get(segment.joint.name.partition("_")[0], 0.0)
+def joint_kind(joint: Joint) -> str:
+    """The row of the joint table that a joint is or, on a character, is most like."""
+    kind = joint.name.partition("_")[0]
+    return _LIKENESSES.get(kind, kind)
+
+
+def joint_damping(subject: Subject, joint: Joint) -> float:
+    """The damping, in N·m·s/rad, about each axis of a joint."""
+    share = _DAMPINGS.get(joint_kind(joint), 0.0)
     return float(f"{share * subject.body.mass * subject.stature * EARTH_GRAVITY / 1000:.3g}")
 
 
-def engine_joint(segment: Segment) -> Joint:
-    """The joint that carries `segment`, in the segment's axes."""
-    return _tilted_shoulder(segment) if segment.kind == "upper_arm" else segment.joint
+def joint_strength(subject: Subject, joint: Joint) -> Array:
+    """The peak torques (hinges, 2) in N·m. An axis that the model lacks has the greatest."""
+    movements = (re.sub("_[lr]$", "", hinge.name).rpartition("_")[2] for hinge in joint.hinges)
+    names = [f"{joint_kind(joint)}_{movement}" for movement in movements]
+    peaks = np.abs([subject.torque_limits(name) if name in STRENGTHS else (0, 0) for name in names])
+    return np.where(peaks, peaks, peaks.max(initial=0)).reshape(-1, 2)
 
 
-def _tilted_shoulder(segment: Segment) -> Joint:
+def engine_joint(joint: Joint) -> Joint:
+    """An anatomical joint as engines get it, in the same axes."""
+    return _tilted_shoulder(joint) if joint.name.startswith("shoulder") else joint
+
+
+def _tilted_shoulder(joint: Joint) -> Joint:
     """A shoulder in its segment's axes: zero is the hanging arm, with the third hinge along it."""
     first = -np.array([np.cos(_TILT), *np.sin(_TILT) * np.array([np.cos(_RAISE), np.sin(_RAISE)])])
     third = np.array([0.0, 0.0, -1.0])
     axes = np.array([first, unit(np.cross(first, third)), third])
-    mirrored = axes * (1, segment.side, segment.side)
-    kind, side = segment.joint.name.split("_")
+    kind, side = joint.name.split("_")
+    mirrored = axes if side == "l" else axes * (1, -1, -1)
     hinges = (
         Hinge(f"{kind}_{order}_{side}", _as_axis(axis), radians(lower), radians(upper))
         for axis, (order, (lower, upper)) in zip(mirrored, _SHOULDER_RANGES.items(), strict=True)
     )
-    return Joint(segment.joint.name, tuple(hinges))
+    return Joint(joint.name, tuple(hinges))
 
 
 def in_axes(joint: Joint, rotation: Array) -> Joint:

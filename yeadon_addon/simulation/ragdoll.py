@@ -13,7 +13,7 @@ from ..mechanics.inertia import grouped, principal_spreads
 from ..mechanics.rotations import about_axis, from_rotation_vector, square_angle, to_rotation_vector
 from ..mechanics.transform import Transform, frame_along
 from ..mechanics.tree import Hinge, Joint
-from .exclusions import excluded_pairs, floor_depth
+from .exclusions import floor_depth, neighbors, touching
 from .joints import centered_angles, engine_joint, joint_damping
 
 # Half of a range. Bullet's outer angles wrap at 180°, and its middle one locks at 90°.
@@ -89,16 +89,16 @@ def ragdoll_of(subject: Subject, pose: Transform, run_up: Transform) -> Ragdoll:
         parent, joint = int(owners[tree.parents[link]]) if link else -1, None
         if link:
             in_parent = start[parent].inverse() @ unturned[link]
-            joint = _box_joint(engine_joint(segment), turns[link], in_parent, in_boxes[link])
+            joint = _box_joint(engine_joint(segment.joint), turns[link], in_parent, in_boxes[link])
             at_zero.append(at_zero[parent] @ joint.in_parent @ joint.in_child.inverse())
         shape = BoxCollider(segment.name, np.zeros(3), half_sizes[index])
-        damping = joint_damping(subject, segment)
+        damping = joint_damping(subject, segment.joint)
         boxes.append(InertiaBox(segment, inertias.mass[index], shape, parent, joint, damping))
 
     in_heads, colliders = in_boxes[heads].inverse(), [[box.shape] for box in boxes]
     standing = kinematics.link_frames(tree, np.eye(3))[heads] @ in_heads
     names, parents = [box.segment.name for box in boxes], [box.parent for box in boxes]
-    excluded = excluded_pairs(names, parents, colliders, [standing, start])
+    excluded = sorted(neighbors(names, parents, colliders) | touching(colliders, [standing, start]))
     return Ragdoll(
         tuple(boxes),
         owners,

@@ -1,4 +1,4 @@
-"""No engine: the physics extension is read back as its text describes it."""
+"""The physics extension, read back as its text describes it. Havok runs in `heavy`."""
 
 from collections import defaultdict
 
@@ -28,14 +28,34 @@ class Adapter(Base):
 
     def place(self, coordinates):
         """Only the turns are taken over: where each link then lies follows from the joints."""
-        if not self.physics[0]["motion"].get("isKinematic"):
-            self.locals[0] = homogeneous(position(coordinates), quaternion(coordinates, "pelvis"))
+        pelvis, motion = next(iter(self._having("motion").items()))
+        if not motion.get("isKinematic"):
+            self.locals[pelvis] = homogeneous(
+                position(coordinates), quaternion(coordinates, "pelvis")
+            )
         for index, joint in self._having("joint").items():
-            other_end = joint["connectedNode"]
-            motion = np.eye(4)
-            motion[:3, :3] = self._turn(index, coordinates).as_matrix()
-            in_child = np.linalg.inv(self.locals[other_end])
-            self.locals[self.parents[other_end]] = self.locals[index] @ motion @ in_child
+            if not self.nodes[index]["name"].endswith("_brace"):
+                other_end, turn = joint["connectedNode"], np.eye(4)
+                turn[:3, :3] = self._turn(index, coordinates).as_matrix()
+                in_child = np.linalg.inv(self.locals[other_end])
+                self.locals[self.parents[other_end]] = self._world(index) @ turn @ in_child
+
+    def depths(self):
+        """How many nodes lie above each body."""
+
+        def depth(index):
+            return 1 + depth(self.parents[index]) if index in self.parents else 0
+
+        return list(map(depth, self._having("motion")))
+
+    def joint_gaps(self):
+        """By joint: how far its two ends are from the distance that it must keep."""
+        gaps = {}
+        for index, joint in self._having("joint").items():
+            apart = self._world(index)[:3, 3] - self._world(joint["connectedNode"])[:3, 3]
+            wanted = self.settings[joint["joint"]]["limits"][0]["min"]
+            gaps[self.nodes[index]["name"]] = np.linalg.norm(apart) - wanted
+        return gaps
 
     def _turn(self, index, coordinates):
         name = self.nodes[index]["name"]
@@ -43,21 +63,21 @@ class Adapter(Base):
             axes = Rotation.from_matrix(self.locals[index][:3, :3])
             return axes.inv() * Rotation.from_quat(quaternion(coordinates, name)) * axes
         turn = Rotation.identity()
-        for hinge, axis in self._hinges(index).items():
-            turn = turn * Rotation.from_rotvec(coordinates[hinge] * axis)
+        for hinge, (axis, zero) in self._hinges(index).items():
+            turn = turn * Rotation.from_rotvec((coordinates[hinge] - zero) * axis)
         return turn
 
     def _hinges(self, index):
         hinges = self.nodes[index].get("extras", {}).get("yeadon_hinges", ())
-        return {hinge["name"]: np.array(hinge["axis"]) for hinge in hinges}
+        return {hinge["name"]: (np.array(hinge["axis"]), hinge["zero"]) for hinge in hinges}
 
     def limits(self):
         ranges = {}
         for index, joint in self._having("joint").items():
             for limit in self.settings[joint["joint"]]["limits"]:
-                for name, axis in self._hinges(index).items():
+                for name, (axis, zero) in self._hinges(index).items():
                     if sign := round(axis[limit.get("angularAxes", [])].sum()):
-                        ranges[name] = sorted([sign * limit["min"], sign * limit["max"]])
+                        ranges[name] = sorted(zero + sign * limit[end] for end in ("min", "max"))
         return ranges
 
     def links(self):

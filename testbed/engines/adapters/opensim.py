@@ -27,8 +27,52 @@ class Adapter(Base):
         return {
             force.get_coordinate(): np.radians([force.getLowerLimit(), force.getUpperLimit()])
             for force in forces
-            if force
+            if force and force.appliesForce(self.state)
         }
+
+    def inverse_dynamics(self, file, motion):
+        """The columns that OpenSim's own tool gives for a model's file, with its defaults."""
+        tool = opensim.InverseDynamicsTool()
+        tool.setModelFileName(file)
+        tool.setCoordinatesFileName(motion)
+        tool.setOutputGenForceFileName("moments.sto")
+        tool.setStartTime(0)
+        tool.setEndTime(opensim.Storage(motion).getLastTime())
+        tool.run()
+        table = opensim.TimeSeriesTable("moments.sto")
+        return {name: table.getDependentColumn(name).to_numpy() for name in table.getColumnLabels()}
+
+    def joints(self):
+        self.model.realizePosition(self.state)
+        return {
+            joint.getName(): joint.getChildFrame().getPositionInGround(self.state).to_numpy()
+            for joint in self.model.getJointList()
+        }
+
+    def drop(self, gravity, seconds):
+        """Simulate from rest, on a floor that the soles' spheres and a ball in each body touch."""
+        model = self.model
+        model.setGravity(opensim.Vec3(0, -gravity, 0))
+        if gravity:
+            level = opensim.Vec3(0), opensim.Vec3(0, 0, -np.pi / 2), model.getGround()
+            for body in model.getBodyList():
+                name = f"{body.getName()}_ball"
+                model.addContactGeometry(
+                    opensim.ContactSphere(0.04, body.getMassCenter(), body, name)
+                )
+            model.addContactGeometry(opensim.ContactHalfSpace(*level, "floor"))
+            for sphere in list(model.getContactGeometrySet())[:-1]:
+                force = opensim.HuntCrossleyForce()
+                force.addGeometry("floor")
+                force.addGeometry(sphere.getName())
+                force.setStiffness(1e6)
+                force.setDissipation(2)
+                model.addForce(force)
+        self.state = model.initSystem()
+        self.manager = opensim.Manager(model)
+        self.manager.setIntegratorAccuracy(1e-2)
+        self.manager.initialize(self.state)
+        self.state = self.manager.integrate(seconds)
 
     def vertex_counts(self):
         return {body.getName(): sum(_vertex_counts(body)) for body in self.model.getBodyList()}

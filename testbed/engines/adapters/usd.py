@@ -1,7 +1,7 @@
 """usd-core parses the physics but moves nothing, so the joints are followed here."""
 
 import numpy as np
-from pxr import UsdGeom, UsdPhysics, UsdValidation
+from pxr import Usd, UsdGeom, UsdPhysics, UsdSkel, UsdValidation
 from scipy.spatial.transform import Rotation
 
 from . import Base, homogeneous, link_record, position, principal, quaternion
@@ -66,6 +66,21 @@ class Adapter(Base):
             ]
             for body in self._body_prims()
         }
+
+    def skin(self):
+        """The skeleton's joints, and all skinned points in the world, as UsdSkel poses them."""
+        root, cache = UsdSkel.Root(self.stage.GetDefaultPrim().GetChild("skin")), UsdSkel.Cache()
+        cache.Populate(root, Usd.PrimDefaultPredicate)
+        (binding,) = cache.ComputeSkelBindings(root, Usd.PrimDefaultPredicate)
+        skeleton, points = cache.GetSkelQuery(binding.GetSkeleton()), []
+        for mesh in binding.GetSkinningTargets():
+            posed = UsdGeom.Mesh(mesh.GetPrim()).GetPointsAttr().Get()
+            mesh.ComputeSkinnedPoints(skeleton.ComputeSkinningTransforms(0), posed, 0)
+            points.append(np.array(posed))
+        return {"joints": list(skeleton.GetJointOrder()), "points": np.vstack(points)}
+
+    def run(self, lines):
+        exec(lines, vars(self))
 
     def validate(self):
         validators = UsdValidation.ValidationRegistry().GetOrLoadAllValidators()

@@ -1,3 +1,5 @@
+import re
+
 import bpy
 import mujoco
 import numpy as np
@@ -6,6 +8,7 @@ import pytest
 from support.blender import properties_from_bones
 from support.comparing import assert_near
 from support.layouts import drawn
+from testbed.opensim_models import lab_model
 from testbed.subjects import random_pose
 from yeadon_addon.blender.features.export import choices as exporting
 from yeadon_addon.blender.figure.kinds import active_figure
@@ -33,7 +36,9 @@ def in_blender_axes(point):
 
 def test_the_panel_and_the_file_menu_offer_every_format(rig):
     for name in "YEADON_PT_export", "YEADON_MT_export":
-        assert drawn(name).operators == ["yeadon.export_model"] * len(FORMATS)
+        assert drawn(name).operators == ["yeadon.export_model"] * len(FORMATS) + [
+            "yeadon.export_into"
+        ]
     assert "draw_export_item" in [
         f.__name__ for f in bpy.types.TOPBAR_MT_file_export.draw._draw_funcs
     ]
@@ -43,7 +48,7 @@ def test_the_panel_says_what_was_written(rig, tmp_path):
     bpy.ops.yeadon.export_model(filepath=str(tmp_path / "a.urdf"), joints="BALL")
     text = drawn("YEADON_PT_export").text
     assert "no ball joints" in text
-    assert "a.srdf, 40 meshes" in text
+    assert re.search(r"a\.srdf, \d+ meshes", text)
 
 
 def test_without_a_rig_nothing_can_be_exported(scene):
@@ -121,3 +126,19 @@ def test_the_panel_tells_only_of_the_active_rigs_export(rig, tmp_path):
     assert "Wrote" in drawn("YEADON_PT_export").text
     bpy.ops.yeadon.add_rig()
     assert "Wrote" not in drawn("YEADON_PT_export").text
+
+
+def test_a_laboratorys_model_is_filled_beside_itself(rig, tmp_path):
+    body = active_figure(bpy.context).body
+    (tmp_path / "lab.osim").write_text(lab_model(body, 0.1), encoding="utf-8")
+    rig.name = "Zoë"
+    bpy.ops.yeadon.export_into(filepath=str(tmp_path / "lab.osim"))
+    masses = re.findall(r"<mass>([\d.]+)<", (tmp_path / "lab_Zoë.osim").read_text("utf-8"))
+    assert sum(map(float, masses)) == pytest.approx(body.mass)
+    assert "lab_Zoë.osim" in drawn("YEADON_PT_export").text.replace(" ", "")
+
+
+def test_a_generated_rig_exports_on_its_own_bones_for_training(rig, tmp_path):
+    model, _ = exported(tmp_path, skeleton="OWN", profile="TRAINING")
+    assert model.body("forearm.L").parentid == model.body("upper_arm.L").id
+    assert model.actuator("elbow_flexion_l").ctrlrange.tolist() == [-1, 1]

@@ -99,14 +99,16 @@ def test_frames_that_are_no_pose_are_refused(origins):
 @pytest.mark.parametrize("preset", ["male", "female"])
 def test_limbs_that_start_apart_still_collide(preset, colliders):
     excluded = set(described(body=load_body(preset), colliders=colliders).exclusions)
-    assert {("pelvis", "thorax"), ("pelvis", "chest"), ("thigh_l", "thigh_r")} <= excluded
+    assert {("pelvis", "thorax"), ("pelvis", "chest"), ("thorax", "upper_arm_l")} <= excluded
+    assert excluded.isdisjoint({("thigh_l", "thigh_r"), ("hand_l", "thigh_l")})
     assert excluded.isdisjoint({("shank_l", "shank_r"), ("chest", "forearm_l"), ("head", "hand_r")})
 
 
 def test_a_box_has_the_volume_of_its_solids():
-    for link in described(colliders="primitive").links:
-        if isinstance(box := link.colliders[0], BoxCollider):
-            volume = sum(mesh.surface.mass_properties().mass for mesh in link.meshes)
+    subject = subject_of(BODY)
+    for link in range(len(BODY.segments)):
+        if isinstance(box := next(subject.primitive_colliders(link)), BoxCollider):
+            volume = sum(m.surface.mass_properties().mass for m in subject.mesh_colliders(link))
             assert box.surface.mass_properties().mass == pytest.approx(volume, rel=0.005)
 
 

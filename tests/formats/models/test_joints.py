@@ -26,7 +26,7 @@ def anatomical_range(arm):
 
 def degrees_from_lock(arm, angles):
     direction = arm.joint.rotation(np.array(angles)) @ ALONG_ARM
-    return np.degrees(np.arccos(np.abs(direction @ engine_joint(arm).axes[0])))
+    return np.degrees(np.arccos(np.abs(direction @ engine_joint(arm.joint).axes[0])))
 
 
 def test_common_poses_are_far_from_gimbal_lock(arm):
@@ -39,7 +39,7 @@ def test_common_poses_are_far_from_gimbal_lock(arm):
 
 
 def test_the_limits_hold_every_way_into_the_anatomical_range(arm):
-    joint = engine_joint(arm)
+    joint = engine_joint(arm.joint)
     turns = arm.joint.rotation(np.linspace(0, 1, 30)[:, None, None] * anatomical_range(arm))
     paths = np.unwrap(joint.angles(turns), axis=0)
     np.testing.assert_allclose(paths[0], 0, atol=1e-12)
@@ -53,14 +53,14 @@ def test_the_limits_hold_every_way_into_the_anatomical_range(arm):
 
 
 def test_the_limits_keep_the_hinges_from_locking(arm):
-    joint = engine_joint(arm)
+    joint = engine_joint(arm.joint)
     second = np.linspace(joint.hinges[1].lower, joint.hinges[1].upper, 200)
     directions = joint.rotation(second[:, None] * (0, 1, 0)) @ ALONG_ARM
     assert np.degrees(np.arccos(np.abs(directions @ joint.axes[0]))).min() > 9
 
 
 def test_equal_angles_move_the_arms_as_mirror_images():
-    left, right = (engine_joint(SEGMENTS[f"upper_arm_{side}"]) for side in "lr")
+    left, right = (engine_joint(SEGMENTS[f"upper_arm_{side}"].joint) for side in "lr")
     mirror, angles = np.diag([-1, 1, 1]), np.array([0.3, 0.9, -1.1])
     np.testing.assert_allclose(mirror @ left.rotation(angles) @ mirror, right.rotation(angles))
 
@@ -75,4 +75,4 @@ def test_a_cone_just_holds_the_hinges_ranges(name):
 
 
 def test_a_ball_shoulder_has_no_limit(arm):
-    assert cone_angle(engine_joint(arm)) is None
+    assert cone_angle(engine_joint(arm.joint)) is None

@@ -40,7 +40,7 @@ def read(tmp_path):
 
 
 def assert_is(trajectory, links=MOTION.links, tolerance=1e-6):
-    np.testing.assert_allclose(trajectory.segments.matrix, links.matrix, atol=tolerance)
+    np.testing.assert_allclose(trajectory.links.matrix, links.matrix, atol=tolerance)
 
 
 def with_columns(change):
@@ -102,7 +102,7 @@ def test_frames_between_rows_turn_the_short_way(read):
 
 def test_a_fixed_base_stays_where_it_is(read):
     pelvis = MOTION.links[5, 0]
-    trajectory = read(table(base="fixed")[1], pelvis=pelvis)
+    trajectory = read(table(base="fixed")[1], present=MOTION.links[5])
     assert_is(trajectory, pelvis @ MOTION.links[:, :1].inverse() @ MOTION.links)
     assert "The pelvis has no columns" in str(trajectory.findings[0])
 
@@ -146,7 +146,7 @@ def test_refusals_name_the_cause(read, message):
 @pytest.mark.parametrize("name", ["mjcf", "osim"])
 def test_damaged_files_give_a_finite_motion_or_our_error(name, tmp_path):
     def check(path):
-        assert np.isfinite(read_trajectory(path, subject_of(BODY), 1).segments.matrix).all()
+        assert np.isfinite(read_trajectory(path, subject_of(BODY), 1).links.matrix).all()
 
     file, text = table(name, MOTION.between(1, 3))
     assert 0 < fuzz(check, tmp_path / file, mutations(text.encode(), 120)) < 120

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import bpy
+from bpy.types import Object
+
 from ...body.options import BodyOptions
 from ..data.storage import named_body, stored_definition
 from ..figure.figure import Figure
@@ -18,8 +21,16 @@ def saved_figure(
     mass: float | None,
 ) -> Figure:
     """The figure of the rig called `name`, or of the main one. The file stays unchanged."""
-    context, armature = open_armature(path, name)
-    saved = stored_definition(armature)
+    return changed_figure(open_armature(path, name)[1], change_options, mass)
+
+
+def changed_figure(
+    armature: Object,
+    change_options: Callable[[BodyOptions], BodyOptions],
+    mass: float | None,
+) -> Figure:
+    """The armature's figure, once its body has these options and any other `mass`."""
+    context, saved = bpy.context, stored_definition(armature)
     measurements = saved.measurements if mass is None else replace(saved.measurements, mass=mass)
     wanted = replace(saved, measurements=measurements, options=change_options(saved.options))
     if wanted != saved:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import bpy
 from bpy.types import Scene
 
 from ...body.pose import Pose
@@ -12,32 +13,42 @@ from ...formats.motions.trajectory_export import plan_motion_export
 from ...mechanics.transform import Transform
 from ...motion.clip_checks import stands_still
 from ...motion.ik.retargeting import fit_motion
-from ...simulation.options import ExportOptions
+from ...simulation.options import ExportOptions, FigureExport
+from ...simulation.own_links import with_offsets
 from ...steps import Steps
 from ..animation.sampling import sampling_steps
+from ..figure.character.surfaces import read_own_skeleton
 from ..figure.figure import Figure
 
 _EXACT = 0.001  # m
 
 
 def export_steps(
-    figure: Figure,
-    scene: Scene,
-    frames: tuple[int, int] | None,
-    path: Path,
-    options: ExportOptions,
-    pose: Pose | Transform | None,
+    figure: Figure, scene: Scene, path: Path, options: ExportOptions, wanted: FigureExport
 ) -> Steps[Export]:
-    """Write the model and, of any `frames`, the nearest motion that its joints can make."""
+    """Write the model and any motion. On the model's skeleton, that is the nearest it can make."""
+    own = read_own_skeleton(bpy.context, figure) if wanted.own_skeleton else None
+    subject, bones, frames = figure.subject, slice(len(figure.bones)), wanted.frames
+    pose: Pose | Transform | None = wanted.pose
+    if wanted.current_pose and own:
+        pose = figure.link_frames()[bones]
+        subject = with_offsets(subject, pose)
+    elif wanted.current_pose:
+        pose = figure.segment_frames()
     if frames is None:
-        return plan_export(figure.subject, path, options, pose).write()
-    motion = yield from sampling_steps(figure, scene, *frames)
-    fit = fit_motion(figure.subject, motion)
+        return plan_export(subject, path, options, pose, own).write()
+    motion, findings = (yield from sampling_steps(figure, scene, *frames)), []
+    if own:
+        exported = replace(motion, links=motion.links[:, bones])
+        subject = with_offsets(subject, exported.links[0])
+    else:
+        fit = fit_motion(subject, motion)
+        exported = replace(motion, links=fit.segments)
+        severity = Severity.NOTE if fit.distances.max() < _EXACT else Severity.WARNING
+        findings.append(Finding(severity, fit.summary(motion.first_frame)))
     export = plan_motion_export(
-        figure.subject, path, options, replace(motion, links=fit.segments), pose
+        subject, path, options, exported, pose, own=own, velocities=wanted.velocities
     )
-    severity = Severity.NOTE if fit.distances.max() < _EXACT else Severity.WARNING
-    findings = [Finding(severity, fit.summary(motion.first_frame))]
     if len(motion) > 1 and stands_still(motion):
         text = f"{figure.armature.name} does not move in frames {frames[0]} to {frames[1]}."
         findings.append(Finding(Severity.WARNING, text))

@@ -9,7 +9,6 @@ from ...formats.models.registry import FORMATS
 from ...formats.motions.trajectories import read_trajectory
 from ...formats.text import one_line
 from ...mechanics.motion import Motion
-from ...motion.ik.retargeting import links_on_segments
 from ..animation.baking import bake_motion
 from ..data.selection import is_ragdoll
 from ..data.units import frame_rate
@@ -28,9 +27,9 @@ def import_motion(context: Context, path: str, key: str) -> list[Finding]:
     scene, figure = context.scene, active_figure(context)
     if is_ragdoll(figure.armature):
         raise YeadonError(f"{figure.armature.name} is a ragdoll: bake or remove that first.")
-    rate, pelvis = frame_rate(scene), figure.segment_frames()[0]
-    trajectory = read_trajectory(path, figure.subject, rate, None if key == _AUTO else key, pelvis)
-    motion = Motion(links_on_segments(figure.subject, trajectory.segments), rate, scene.frame_start)
+    rate, now = frame_rate(scene), figure.link_frames()
+    trajectory = read_trajectory(path, figure.subject, rate, None if key == _AUTO else key, now)
+    motion = Motion(trajectory.links, rate, scene.frame_start)
     warnings = bake_motion(figure, motion, one_line(Path(path).stem))
     scene.frame_end = max(scene.frame_end, motion.last_frame)
     action = figure.armature.animation_data.action

@@ -1,32 +1,46 @@
-"""Write a body for a physics engine. BODY may also be a table of subjects or a .blend file."""
+"""Write a body for a physics engine. BODY may also be a table, a character or a clip."""
 
 import argparse
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...body.body import Body
 from ...body.pose import Pose
 from ...errors import Finding, YeadonError
-from ...formats.models.export import Export, export_body, output_path, path_in
+from ...formats.models.export import Export, check_choices, export_body, output_path, path_in
 from ...formats.models.names import file_stem
 from ...formats.models.registry import EXTENSIONS, FORMATS, extension_format, find_format
 from ...formats.sources import load_pose
-from ...simulation.options import CHOICES, ExportOptions
+from ...simulation.options import CHOICES, ExportOptions, FigureExport
 from ..body_arguments import (
     add_body_arguments,
+    body_options,
     names_a_blend,
     refuse_to_replace_body,
     saved_figure_from,
+)
+from ..character_arguments import (
+    CHARACTER_FILES,
+    CHARACTER_SUFFIXES,
+    add_character_options,
+    figure_from,
 )
 from ..frame_ranges import frame_range
 from ..messages import show_findings
 from ..progress import clear_progress, finish_with_progress
 from ..subjects import BodySubjects
 
+if TYPE_CHECKING:
+    from ...blender.figure.figure import Figure
+
 _OPTION_HELP = {
     "colliders": "the solids' meshes, or a capsule or box for each body part",
     "base": "whether the pelvis floats or is fixed to the world",
     "joints": "the three-axis joints; auto is hinges, but ball shoulders in MJCF and glTF",
+    "profile": "exact inertia, or an MJCF model that is quick and stable under any action",
+    "actuators": "torque motors or position servos; auto is motors for training, else servos",
 }
 
 
@@ -45,6 +59,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for option, choices in CHOICES.items():
         text = f"{_OPTION_HELP[option]} (default: %(default)s)"
         parser.add_argument(f"--{option}", choices=choices, default=choices[0], help=text)
+    parser.add_argument(
+        "--skeleton",
+        choices=("model", "own"),
+        default="model",
+        help="the model's segments, or a character's own bones and skin (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--into",
+        metavar="LAB.osim",
+        help="write a copy of this scaled OpenSim model, with the body's mass properties in it",
+    )
     start = parser.add_mutually_exclusive_group()
     start.add_argument(
         "--pose", metavar="FILE", help="the initial pose, a file or a preset (default: standing)"
@@ -57,22 +82,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const=":",
         metavar="A:B",
-        help="also write the .blend file's animation, or these frames of it, as joint coordinates",
+        help="also write the animation, or these frames of it, as joint coordinates",
     )
+    parser.add_argument(
+        "--velocities", action="store_true", help="add the velocities to the motion's table"
+    )
+    for_characters = parser.add_argument_group("for a character or a clip")
+    add_character_options(for_characters, fps=True, body="measurements")
 
 
 def run(options: argparse.Namespace) -> int:
-    find_format(options.format, Path(options.output))  # refuses before anything slow
+    chosen = find_format(options.format, Path(options.output))  # refuses before anything slow
+    moved = bool(options.pose or options.current_pose or options.motion is not None)
+    check_choices(chosen, _settings(options), options.skeleton == "own", moved)
     refuse_to_replace_body(options)
+    if options.velocities and options.motion is None:
+        raise YeadonError("Only a motion has velocities; add --motion.")
     pose = load_pose(options.pose) if options.pose else None
-    if names_a_blend(options):
-        _export_blend(options, pose)
+    if Path(options.body).suffix.lower() in CHARACTER_SUFFIXES:
+        _export_figure(options, pose)
         return 0
     if options.current_pose:
-        raise YeadonError("Only a .blend file has a current pose; give a pose file with --pose.")
-    if options.motion is not None:
+        raise YeadonError("Only a rig has a current pose; give a pose file with --pose.")
+    if options.motion is not None or options.skeleton == "own" or _describes_character(options):
         raise YeadonError(
-            "Only a .blend file has a motion; `yeadon-rig attach` makes one of a clip."
+            f"{options.body} has measurements only. A motion, a skeleton of its own and the "
+            f"options for a character need {CHARACTER_FILES}."
         )
     subjects = BodySubjects(options)
     if subjects.is_table:
@@ -90,7 +125,8 @@ def _export(
 
 
 def _settings(options: argparse.Namespace) -> ExportOptions:
-    return ExportOptions(options.format, options.colliders, options.base, options.joints)
+    choices = {option: getattr(options, option) for option in CHOICES}
+    return ExportOptions(options.format, **choices, into=options.into)
 
 
 def _announce(export: Export, body: Body, pose: Pose | None) -> Iterable[Finding]:
@@ -112,18 +148,39 @@ def _export_subject(
     return _export(options, body, path, pose)
 
 
-def _export_blend(options: argparse.Namespace, pose: Pose | None) -> None:
-    figure = saved_figure_from(options)
+def _export_figure(options: argparse.Namespace, pose: Pose | None) -> None:
+    figure = _figure(options)
 
     from ...blender.animation.timeline import animated_frames
     from ...blender.headless.blend_files import present_scene
     from ...blender.workflows.exporting import export_steps
 
-    show_findings(figure.body.findings)
     scene, frames = present_scene(), None
-    start = figure.segment_frames() if options.current_pose else pose
     path = output_path(options.output, figure.armature.name, options.format)
     if options.motion is not None:
         frames = frame_range(options.motion, animated_frames(figure.armature, scene))
-    steps = export_steps(figure, scene, frames, path, _settings(options), start)
+    own = options.skeleton == "own"
+    wanted = FigureExport(own, pose, options.current_pose, frames, options.velocities)
+    steps = export_steps(figure, scene, path, _settings(options), wanted)
     show_findings(_announce(finish_with_progress(steps), figure.body, pose))
+
+
+def _figure(options: argparse.Namespace) -> "Figure":
+    """A .blend file's figure as it was saved, or else a character with a body attached now."""
+    if names_a_blend(options) and not _describes_character(options):
+        figure = saved_figure_from(options)
+        show_findings(figure.body.findings)
+        return figure
+    as_character = vars(options) | {"character": options.body, "body": options.measurements}
+    armature = figure_from(argparse.Namespace(**as_character)).armature
+
+    from ...blender.headless.saved_figures import changed_figure
+
+    return changed_figure(armature, partial(body_options, options), None)
+
+
+def _describes_character(options: argparse.Namespace) -> bool:
+    parser = argparse.ArgumentParser()
+    add_character_options(parser, fps=True, body="measurements")
+    unset = vars(parser.parse_args([]))
+    return any(getattr(options, name) != value for name, value in unset.items())

@@ -9,13 +9,15 @@ from pathlib import Path
 from ...body.body import Body
 from ...body.pose import Pose
 from ...body.subject import Subject, subject_of
+from ...character.own_skeleton import OwnSkeleton
 from ...errors import Finding, Severity, YeadonError
 from ...mechanics.transform import Transform
 from ...simulation.description import Description, describe
 from ...simulation.options import ExportOptions
 from ..output import write_files
 from .names import Target, file_stem
-from .registry import Format, find_format
+from .osim_into import with_inertias
+from .registry import FORMATS, Format, find_format
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +48,16 @@ class Export:
     @property
     def summary(self) -> str:
         """One sentence on what was written."""
-        links, mass = self.description.segment_links, self.description.mass
+        model, into = self.description, self.description.options.into
         others = [Path(name) for name in self.contents][1:]
         meshes = [path for path in others if "meshes" in path.parts[:-1]]
         extras = [str(path) for path in others if path not in meshes]
         if meshes:
-            extras.append(f"{len(meshes)} meshes in {meshes[0].parent}")
-        text = f"Wrote {self.path} ({self.format.label}, {len(links)} segments, {mass:.2f} kg)"
+            kinds = "meshes and textures" if model.surfaces else "meshes"
+            extras.append(f"{len(meshes)} {kinds} in {meshes[0].parent}")
+        links = f"{len(model.segment_links)} {'bones' if model.own else 'segments'}"
+        what = f"a copy of {into}" if into else links
+        text = f"Wrote {self.path} ({self.format.label}, {what}, {model.mass:.2f} kg)"
         return f"{text} with {', '.join(extras)}." if extras else f"{text}."
 
     def write(self) -> "Export":
@@ -72,7 +77,7 @@ def export_body(
     Args:
         body: The person.
         path: The main file. Meshes and other files go beside it.
-        options: The format, colliders, base and joints; None for the defaults.
+        options: The format and its choices; None for the defaults.
         pose: The initial state: None for standing, a `Pose` to set down on the floor, or the
             segments' frames (segments,) in a world with Blender's axes, in m.
 
@@ -90,15 +95,39 @@ def plan_export(
     path: str | os.PathLike[str],
     options: ExportOptions | None = None,
     pose: Pose | Transform | None = None,
+    own: OwnSkeleton | None = None,
 ) -> Export:
-    """Make the files of `export_body` in memory, for any subject."""
+    """Make the files of `export_body` in memory, for any subject, or for its `own` skeleton."""
     options, file = options or ExportOptions(), Path(path)
     chosen = find_format(options.format, file)
     _check_name(file)
-    description = describe(subject, chosen.conventions, options, pose)
+    check_choices(chosen, options, own_skeleton=own is not None, moved=pose is not None)
+    if options.into is not None:
+        content, findings = with_inertias(Path(options.into), file, subject.body)
+        if None in subject.segments:
+            findings.append(Finding(Severity.WARNING, "The props are left out."))
+        description = describe(subject_of(subject.body), chosen.conventions, options)
+        return Export(chosen, description, file.parent, {file.name: content}, tuple(findings))
+    description = describe(subject, chosen.conventions, options, pose, own)
     contents = chosen.writer.write(description, Target(file.name))
-    unmet = (Finding(Severity.WARNING, text) for text in _unmet_options(chosen, options))
-    return Export(chosen, description, file.parent, contents, (*unmet, *description.findings))
+    texts = *_unmet_options(chosen, options), *chosen.warnings(description)
+    warnings = (Finding(Severity.WARNING, text) for text in texts)
+    return Export(chosen, description, file.parent, contents, (*warnings, *description.findings))
+
+
+def check_choices(chosen: Format, options: ExportOptions, own_skeleton: bool, moved: bool) -> None:
+    """Refuse what cannot go together. `moved` is whether there is a pose or a motion."""
+    if own_skeleton and not chosen.conventions.bone_name:
+        able = ", ".join(row.label for row in FORMATS.values() if row.conventions.bone_name)
+        raise YeadonError(
+            f"{chosen.label} cannot carry a character's own skeleton; these can: {able}."
+        )
+    if options.is_training and chosen.name != "mjcf":
+        raise YeadonError(f"The training profile is for MJCF (.xml), not for {chosen.label}.")
+    if options.into is not None and chosen.name != "osim":
+        raise YeadonError(f"The copy of {options.into} must be an .osim file, not {chosen.label}.")
+    if options.into is not None and moved:
+        raise YeadonError(f"Only mass properties go into {options.into}, and no pose or motion.")
 
 
 def output_path(path: str, name: str, format_name: str | None) -> Path:
@@ -126,6 +155,10 @@ def _check_name(file: Path) -> None:
 
 def _unmet_options(chosen: Format, options: ExportOptions) -> Iterator[str]:
     conventions = chosen.conventions
+    if options.is_training and options.joints == "ball":
+        yield "The training profile has no ball joints; hinges are written."
+    if options.actuators == "torque" and not options.is_training:
+        yield "Only the training profile has torque motors."
     if options.joints == "ball" and conventions.ball is None:
         yield f"{chosen.label} has no ball joints; hinges are written."
     if options.joints == "hinge" and not conventions.hinge_shoulders:

@@ -1,5 +1,6 @@
 """OpenSim's model file. Meshes are only drawn; spheres in the soles are there for contact."""
 
+from collections.abc import Iterator
 from math import degrees
 from xml.etree.ElementTree import Element
 
@@ -33,6 +34,14 @@ def write(description: Description, target: Target) -> Files:
         **mesh_files(description.links, target.mesh_folder),
         **{f"{target.mesh_folder}/{sole.name}.obj": obj_text(sole.surface) for sole in soles},
     }
+
+
+def warnings(description: Description) -> Iterator[str]:
+    if description.articulation.balls:
+        yield (
+            "The speeds of OpenSim's ball joints are not the rates of their angles, so its inverse "
+            "dynamics is wrong with them. Export with hinges for that."
+        )
 
 
 def _document(description: Description, target: Target) -> Element:
@@ -139,7 +148,7 @@ def _add_axes(joint: Element, turn: Joint, slides: tuple[Hinge, ...]) -> None:
 
 
 def _add_forces(forces: Element, link: Link) -> None:
-    """Add motors, and limit forces in degrees: a coordinate's range alone does not stop it."""
+    """Add motors, and limit forces in degrees. Those are off, as inverse dynamics counts them."""
     for hinge in link.joint.hinges:
         strength = link.torque_limit(hinge.axis)
         stiffness = strength / _LIMIT_TRANSITION
@@ -148,6 +157,7 @@ def _add_forces(forces: Element, link: Link) -> None:
         if not link.is_ball:
             add_values(
                 add(forces, "CoordinateLimitForce", name=f"{hinge.name}_limit"),
+                appliesForce="false",
                 coordinate=hinge.name,
                 lower_limit=degrees(hinge.lower),
                 upper_limit=degrees(hinge.upper),

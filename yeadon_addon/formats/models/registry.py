@@ -1,5 +1,6 @@
 """The export formats. A new one is a module that is a `Writer`, and a row here."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -23,13 +24,17 @@ class Writer(Protocol):
 
 @dataclass(frozen=True)
 class Format:
-    """An export format. One without an `extension` is written as a folder."""
+    """An export format. One without an `extension` is written as a folder.
+
+    `warnings` says what a program that reads it will get wrong of a model.
+    """
 
     name: str
     label: str
     extension: str
     used_by: str
     writer: Writer
+    warnings: Callable[[Description], Iterable[str]] = lambda _: ()
 
     @property
     def conventions(self) -> Conventions:
@@ -40,9 +45,16 @@ _ROWS = (
     Format("mjcf", "MuJoCo MJCF", ".xml", "MuJoCo", mjcf),
     Format("urdf", "URDF", ".urdf", "Pinocchio, PyBullet, Drake and most others", urdf),
     Format("ros2", "ROS 2 Package", "", "ROS 2", ros),
-    Format("sdf", "SDFormat", ".sdf", "Drake and Gazebo", sdf),
-    Format("usd", "USD Physics", ".usda", "Newton and other readers of UsdPhysics", usd),
-    Format("osim", "OpenSim", ".osim", "OpenSim", osim),
+    Format("sdf", "SDFormat", ".sdf", "Drake and Gazebo", sdf, sdf.warnings),
+    Format(
+        "usd",
+        "USD Physics",
+        ".usda",
+        "PhysX, Newton and other readers of UsdPhysics",
+        usd,
+        usd.warnings,
+    ),
+    Format("osim", "OpenSim", ".osim", "OpenSim", osim, osim.warnings),
     Format("biomod", "biorbd", ".bioMod", "biorbd", biomod),
     Format("gltf", "glTF Physics", ".glb", "readers of KHR_physics_rigid_bodies", gltf),
 )

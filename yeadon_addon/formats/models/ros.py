@@ -71,7 +71,7 @@ def write(description: Description, target: Target) -> Files:
         "launch/display.launch.py": _LAUNCH.format(package=package),
         "package.xml": document(_manifest(package)),
         "CMakeLists.txt": _CMAKE.format(package=package),
-        **mesh_files(description.links, "meshes"),
+        **mesh_files(description.links, "meshes", normals=True),
     }
     return {f"{target.file}/{name}": content for name, content in files.items()}
 

@@ -9,13 +9,13 @@ from ...body.colors import SOLE_COLOR
 from ...geometry.shapes import BoxCollider, CapsuleCollider, Collider, MeshCollider
 from ...mechanics.arrays import Array
 from ...mechanics.inertia import MassProperties
-from ...mechanics.rotations import sequence_angles
 from ...simulation.conventions import Conventions
 from ...simulation.description import Description
 from ...simulation.joints import SPEED_LIMIT
 from ...simulation.links import Link
+from . import gazebo
 from .names import Target
-from .text import Files, add, document, mesh_files
+from .text import Files, add, document, mesh_file, mesh_files
 
 CONVENTIONS = Conventions(ball=None, dummy_links=True)
 DRAKE_NAMESPACE = {"xmlns:drake": "http://drake.mit.edu"}
@@ -27,7 +27,7 @@ def write(description: Description, target: Target) -> Files:
     return {
         target.file: robot_text(description, target.model, target.mesh_folder),
         f"{target.stem}.srdf": srdf(description, target.model),
-        **mesh_files(description.links, target.mesh_folder),
+        **mesh_files(description.links, target.mesh_folder, normals=True),
     }
 
 
@@ -42,19 +42,16 @@ def robot_text(description: Description, name: str, mesh_folder: str) -> str:
     if description.is_fixed:
         add(robot, "link", name="world")
         weld = _add_joint(robot, "base", "fixed", "world", description.links[0].name)
-        base = description.root_frame
-        add(weld, "origin", xyz=base.translation, rpy=roll_pitch_yaw(base.rotation))
+        base = gazebo.pose_values(description.root_frame)
+        add(weld, "origin", xyz=base[:3], rpy=base[3:])
     for link in description.links:
         if link.parent:
             _add_hinge(robot, link, link.parent)
         _add_link(robot, link, mesh_folder)
     _add_drake_filters(robot, description)
+    if not description.is_fixed:  # or Gazebo would start it with its hips on the floor
+        add(add(robot, "gazebo"), "pose", gazebo.pose_values(gazebo.unposed_root(description)))
     return document(robot)
-
-
-def roll_pitch_yaw(rotation: Array) -> Array:
-    """A rotation's angles about the fixed x, y and z, which is about the body's z, y and x."""
-    return sequence_angles(np.eye(3)[::-1], rotation)[::-1]
 
 
 def tensor_entries(inertia: MassProperties) -> dict[str, float]:
@@ -103,7 +100,7 @@ def _add_shape(link: Element, role: str, shape: Collider, mesh_folder: str) -> l
     name = shape.name
     match shape:
         case MeshCollider():
-            return [part(name, (0, 0, 0), "mesh", filename=f"{mesh_folder}/{name}.obj")]
+            return [part(name, (0, 0, 0), "mesh", filename=mesh_file(shape, mesh_folder))]
         case BoxCollider():
             return [part(name, shape.center, "box", size=2 * shape.half_size)]
         case CapsuleCollider(radius=radius):  # which URDF lacks

@@ -1,9 +1,10 @@
-"""Reads an engine's trajectory of an exported model as a motion of the body's segments."""
+"""Reads an engine's trajectory of an exported model as a motion of the subject."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,11 @@ from ...mechanics.arrays import Array
 from ...mechanics.motion import MAX_FRAMES
 from ...mechanics.rotations import slerp
 from ...mechanics.transform import Transform
+from ...motion.ik.retargeting import links_on_segments, segment_frames
 from ...simulation.articulation import ROOT_POSITION, Articulation, articulate
 from ...simulation.options import CHOICES, ExportOptions
+from ...simulation.own_links import on_own_links, with_offsets
+from ...simulation.velocities import velocity_names
 from ..models.registry import FORMATS, Format, find_format
 from ..text import FilePath, quoted
 from .trajectory_export import STORAGE_FORMAT
@@ -29,11 +33,19 @@ _LISTED = 4
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """`segments` (frames, segments) are in Blender's world. `format` lent its axes and joints."""
+    """The subject's `links` (frames, links) in Blender's world. `format` lent axes and joints."""
 
-    segments: Transform
+    links: Transform
     format: Format
     findings: tuple[Finding, ...]
+
+
+class _Model(NamedTuple):
+    """One way in which a subject can have been exported."""
+
+    format: Format
+    articulation: Articulation
+    on_own_skeleton: bool
 
 
 def read_trajectory(
@@ -41,46 +53,52 @@ def read_trajectory(
     subject: Subject,
     rate: float,
     format_name: str | None = None,
-    pelvis: Transform | None = None,
+    present: Transform | None = None,
 ) -> Trajectory:
     """The motion in an engine's table of `subject`, resampled to `rate` frames per second.
 
-    Without a format, the columns and the name tell it. A fixed base has no columns, and is put at
-    `pelvis`, or else standing at the origin.
+    The columns tell the skeleton and, unless it is given, they and the name tell the format. A
+    fixed base has no columns, and stays as the `present` links have it, or else at the origin.
     """
     given = find_format(format_name, Path(path)) if format_name else None
-    models = [(row, joints) for row, joints in _models(subject) if given in {None, row}]
-    table = read_trajectory_table(path, {name for _, joints in models for name in joints.names})
-    chosen, articulation = max(models, key=lambda pair: _match(path, table, *pair))
+    models = [model for model in _models(subject) if given in {None, model.format}]
+    table = read_trajectory_table(path, {name for m in models for name in m.articulation.names})
+    chosen, articulation, is_own = max(models, key=lambda model: _match(path, table, model))
+    if is_own and present is not None:
+        own = on_own_links(with_offsets(subject, present[: len(articulation.tree.names)]))
+        offsets = articulate(own, chosen.conventions, ExportOptions()).tree
+        articulation = replace(articulation, tree=replace(articulation.tree, rest=offsets.rest))
     if not any(name.startswith("pelvis_") for name in (*table.columns, *table.others)):
-        pelvis = pelvis or Transform.of(translation=(0, 0, subject.body.root_height))
+        pelvis = Transform.of(translation=(0, 0, subject.body.root_height))
+        if present is not None:
+            pelvis = (present if is_own else segment_frames(subject, present))[0]
         articulation = replace(articulation, fixed_base=articulation.to_links(pelvis)[0])
     coordinates = _coordinates(path, table, articulation, chosen)
-    links = _resampled(articulation, coordinates, table.times, _frame_times(path, table, rate))
-    return Trajectory(
-        articulation.to_segments(links), chosen, tuple(_findings(table, articulation))
-    )
+    moved = _resampled(articulation, coordinates, table.times, _frame_times(path, table, rate))
+    frames = articulation.to_segments(moved)
+    links = frames if is_own else links_on_segments(subject, frames)
+    return Trajectory(links, chosen, tuple(_findings(table, articulation)))
 
 
 @lru_cache(maxsize=1)
-def _models(subject: Subject) -> list[tuple[Format, Articulation]]:
-    """Every way in which the body can have been exported."""
+def _models(subject: Subject) -> list[_Model]:
+    skeletons = {False: subject.segmented, True: on_own_links(subject)}
     return [
-        (row, articulate(subject, row.conventions, ExportOptions(joints=kind)))
+        _Model(row, articulate(skeleton, row.conventions, ExportOptions(joints=kind)), is_own)
+        for is_own, skeleton in skeletons.items()
         for row in FORMATS.values()
+        if row.conventions.bone_name or not is_own
         for kind in CHOICES["joints"]
     ]
 
 
-def _match(
-    path: FilePath, table: TrajectoryTable, row: Format, articulation: Articulation
-) -> tuple[int, ...]:
-    """How well a format fits: by its names, then by the file's hints, since axes may differ."""
+def _match(path: FilePath, table: TrajectoryTable, model: _Model) -> tuple[int, ...]:
+    """How well a model fits: by its names, then by the file's hints, since axes may differ."""
     return (
-        sum(name in table.columns for name in articulation.names),
-        table.is_opensim and row.name == STORAGE_FORMAT,
-        row.name in Path(path).stem.lower().split("_"),
-        int(row.conventions.axes.up[2]),
+        sum(name in table.columns for name in model.articulation.names),
+        table.is_opensim and model.format.name == STORAGE_FORMAT,
+        model.format.name in Path(path).stem.lower().split("_"),
+        int(model.format.conventions.axes.up[2]),
     )
 
 
@@ -162,8 +180,8 @@ def _findings(table: TrajectoryTable, articulation: Articulation) -> Iterator[Fi
         yield Finding(Severity.WARNING, f"These joints have no columns: {_listed(absent)}.")
     if ROOT_POSITION[0] not in articulation.names:
         yield Finding(Severity.NOTE, "The pelvis has no columns, so it stays where it is.")
-    unused = [*(name for name in table.columns if name not in articulation.names), *table.others]
-    if unused:
+    known = {*articulation.names, *velocity_names(articulation)}
+    if unused := [name for name in (*table.columns, *table.others) if name not in known]:
         text = f"These columns are no coordinates of this body: {_listed([*map(quoted, unused)])}."
         yield Finding(Severity.NOTE, text)
 

@@ -9,13 +9,16 @@ import numpy as np
 
 from ...body.pose import Pose
 from ...body.subject import Subject
+from ...character.own_skeleton import OwnSkeleton
 from ...errors import Finding, Severity
-from ...mechanics.arrays import Array
+from ...mechanics.arrays import Array, length
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import angle_between, from_quaternion
 from ...mechanics.transform import Transform
 from ...simulation.articulation import ROOT_POSITION, Articulation
+from ...simulation.description import Description
 from ...simulation.options import ExportOptions
+from ...simulation.velocities import ROOT_VELOCITY, coordinate_velocities, velocity_names
 from ..models.export import Export, plan_export
 from ..numbers import rounded
 
@@ -32,19 +35,28 @@ def plan_motion_export(
     options: ExportOptions,
     motion: Motion,
     pose: Pose | Transform | None = None,
+    *,
+    own: OwnSkeleton | None = None,
+    velocities: bool = False,
 ) -> Export:
-    """As `plan_export`, with the `motion` of the body's segments, where it starts by default."""
-    export = plan_export(subject, path, options, motion.links[0] if pose is None else pose)
+    """As `plan_export`, with the `motion` of the exported links, where it starts by default."""
+    export = plan_export(subject, path, options, motion.links[0] if pose is None else pose, own)
     articulation = export.description.articulation
-    coordinates = articulation.continuous_coordinates(motion.links)
+    names, coordinates = articulation.names, articulation.continuous_coordinates(motion.links)
+    table = coordinates
+    if velocities:
+        names += velocity_names(articulation)
+        table = np.hstack(
+            [coordinates, coordinate_velocities(articulation, coordinates, motion.rate)]
+        )
     main = PurePosixPath(next(iter(export.contents)))
     if export.format.name == STORAGE_FORMAT:
-        file, text = f"{main.stem}.mot", _storage_text(articulation, motion.times, coordinates)
+        file, text = f"{main.stem}.mot", _storage_text(names, motion.times, table)
     else:
         file = f"{main.stem}_{export.format.name}.csv"
-        text = _table_text(articulation.names, motion.times, coordinates, ",")
+        text = _table_text(names, motion.times, table, ",")
     warnings = (
-        *_base_warnings(articulation, motion, coordinates),
+        *_replay_warnings(export.description, motion, coordinates),
         *_range_warnings(export, coordinates),
         *_step_warnings(articulation, coordinates, motion.first_frame),
     )
@@ -61,22 +73,29 @@ def _table_text(names: tuple[str, ...], times: Array, values: Array, separator: 
     return separator.join(["time", *names]) + "\n" + "".join(template % tuple(r) for r in rows)
 
 
-def _storage_text(articulation: Articulation, times: Array, coordinates: Array) -> str:
+def _storage_text(names: tuple[str, ...], times: Array, table: Array) -> str:
     """The text of a .mot file, in degrees as OpenSim's own tools write it."""
-    names = articulation.names
-    values = np.where(np.isin(names, ROOT_POSITION), coordinates, np.degrees(coordinates))
+    values = np.where(np.isin(names, ROOT_POSITION + ROOT_VELOCITY), table, np.degrees(table))
     header = f"Coordinates\nversion=1\nnRows={len(times)}\nnColumns={len(names) + 1}\n"
     return f"{header}inDegrees=yes\nendheader\n" + _table_text(names, times, values, "\t")
 
 
-def _base_warnings(articulation: Articulation, motion: Motion, coordinates: Array) -> Iterator[str]:
-    if articulation.fixed_base is not None:
-        shifts = articulation.segment_frames(coordinates).translation - motion.links.translation
-        if (farthest := np.linalg.norm(shifts, axis=-1).max()) > _NOTICEABLE_SHIFT:
-            yield (
-                f"The base is fixed, so the pelvis's own motion is lost, and joints are up to "
-                f"{1000 * farthest:.0f} mm from the animated ones."
-            )
+def _replay_warnings(description: Description, motion: Motion, coordinates: Array) -> Iterator[str]:
+    if not (description.is_fixed or description.own):
+        return
+    replayed = description.articulation.segment_frames(coordinates)
+    distances = length(replayed.translation - motion.links.translation)
+    if distances.max() <= _NOTICEABLE_SHIFT:
+        return
+    farthest = f"up to {1000 * distances.max():.0f} mm from the animated ones"
+    if description.is_fixed:
+        yield f"The base is fixed, so the pelvis's own motion is lost, and joints are {farthest}."
+    else:
+        first = description.segment_links[np.argmax(distances.max(axis=0) > _NOTICEABLE_SHIFT)]
+        yield (
+            f"The bone {first.name} shifts on {first.parent}, by its location, a stretch or a bone "
+            f"between them. Joints only turn, so they replay {farthest}."
+        )
 
 
 def _range_warnings(export: Export, coordinates: Array) -> Iterator[str]:

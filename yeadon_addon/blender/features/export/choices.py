@@ -1,14 +1,16 @@
 """What the export operator does and offers, all from the table of formats."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.types import Context, Object
 
 from ....errors import Finding, Severity
 from ....formats.models.export import output_path, path_in
+from ....formats.models.names import file_stem
 from ....formats.models.registry import EXTENSIONS, FORMATS, extension_format
-from ....simulation.options import ExportOptions
+from ....simulation.options import CHOICES, ExportOptions, FigureExport
 from ....steps import finish
 from ...animation.timeline import animated_frames
 from ...figure.kinds import active_figure
@@ -31,17 +33,51 @@ def tooltip(key: str) -> str:
     return f"Write the body, with its mass properties, joints and shapes, for {reader}"
 
 
-def options_of(key: str) -> list[str]:
-    """The export options that make a difference in this format."""
-    row = ROWS.get(key)
-    has_colliders = row is None or row.conventions.colliders
-    has_balls = row is None or row.conventions.ball is not None
-    return ["colliders"] * has_colliders + ["base"] + ["joints"] * has_balls
+def properties_shown(operator: Any) -> list[str]:
+    """The operator's properties that make a difference in its format and profile."""
+    rows = [ROWS[operator.format]] if operator.format in ROWS else ROWS.values()
+    is_mjcf = any(row.name == "mjcf" for row in rows)
+    is_training = is_mjcf and operator.profile == "TRAINING"
+    shown = {
+        "format": True,
+        "profile": is_mjcf,
+        "actuators": is_training,
+        "skeleton": any(row.conventions.bone_name for row in rows),
+        "colliders": not is_training and any(row.conventions.colliders for row in rows),
+        "base": True,
+        "joints": not is_training and any(row.conventions.ball for row in rows),
+        "use_current_pose": True,
+        "use_motion": True,
+        "use_velocities": operator.use_motion,
+    }
+    return [name for name, is_shown in shown.items() if is_shown]
 
 
-def export_options(key: str, colliders: str, base: str, joints: str) -> ExportOptions:
-    return ExportOptions(
-        None if key == _AUTO else key.lower(), colliders.lower(), base.lower(), joints.lower()
+def export_chosen(context: Context, operator: Any, path: str) -> list[Finding]:
+    """Export as the operator's properties say."""
+    options = ExportOptions(
+        None if operator.format == _AUTO else operator.format.lower(),
+        **{name: getattr(operator, name).lower() for name in CHOICES},
+    )
+    armature = active_figure(context).armature
+    wanted = FigureExport(
+        own_skeleton=operator.skeleton == "OWN",
+        current_pose=operator.use_current_pose,
+        frames=animated_frames(armature, context.scene) if operator.use_motion else None,
+        velocities=operator.use_velocities,
+    )
+    return _export(context, path, options, wanted)
+
+
+def export_into(context: Context, model: str, path: str) -> list[Finding]:
+    """Without a `path`, the copy goes beside the `model` and is named after the rig too."""
+    rig = file_stem(active_figure(context).armature.name)
+    beside = str(Path(model).parent / f"{Path(model).stem}_{rig}.osim")
+    return _export(
+        context,
+        str(Path(model).parent / path) if path else beside,
+        ExportOptions("osim", into=model),
+        FigureExport(),
     )
 
 
@@ -59,16 +95,14 @@ def with_extension(path: str, key: str) -> str:
     return f"{file.with_suffix('') if extension_format(file) else file}{ROWS[key].extension}"
 
 
-def export_active(
-    context: Context, path: str, options: ExportOptions, posed: bool, moving: bool
+def _export(
+    context: Context, path: str, options: ExportOptions, wanted: FigureExport
 ) -> list[Finding]:
     """Any warnings, and last what was written."""
     figure = active_figure(context)
     outcome = _outcomes[figure.armature.session_uid] = []
     file = output_path(path, figure.armature.name, options.format)
-    frames = animated_frames(figure.armature, context.scene) if moving else None
-    pose = figure.segment_frames() if posed else None
-    export = finish(export_steps(figure, context.scene, frames, file, options, pose))
+    export = finish(export_steps(figure, context.scene, file, options, wanted))
     outcome += [*export.findings, Finding(Severity.NOTE, export.summary)]
     return outcome
 

@@ -1,7 +1,8 @@
-"""The one operator that exports, whatever the format."""
+"""The operator that exports, whatever the format, and the one that fills an OpenSim model."""
 
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
@@ -59,6 +60,34 @@ class YEADON_OT_export_model(FigureOperator):
             ("HINGE", "Hinges", "Three hinges, each with its own name and range"),
         ],
     )
+    profile: EnumProperty(
+        name="Profile",
+        description="What the MJCF model is for",
+        items=[
+            ("EXACT", "Exact", "Exact inertia and shapes"),
+            ("TRAINING", "Training", "Quick, and stable under any action: for learning to move"),
+        ],
+        options={"SKIP_SAVE"},
+    )
+    actuators: EnumProperty(
+        name="Actuators",
+        description="What drives the joints",
+        items=[
+            ("AUTO", "Automatic", "Torque motors for training, and position servos otherwise"),
+            ("TORQUE", "Torque Motors", "Each takes a share of its joint's strength, from -1 to 1"),
+            ("POSITION", "Position Servos", "Each takes the angle that it is to hold"),
+        ],
+        options={"SKIP_SAVE"},
+    )
+    skeleton: EnumProperty(
+        name="Skeleton",
+        description="Whose links are written",
+        items=[
+            ("MODEL", "Model", "The model's segments, drawn as solids"),
+            ("OWN", "Own", "The character's own bones, with their names and its skin"),
+        ],
+        options={"SKIP_SAVE"},
+    )
     use_current_pose: BoolProperty(
         name="Current Pose",
         description="Start in the pose and place of this frame, instead of standing at the origin",
@@ -66,6 +95,9 @@ class YEADON_OT_export_model(FigureOperator):
     use_motion: BoolProperty(
         name="Motion",
         description="Also write the animation, as a table of the model's joint coordinates",
+    )
+    use_velocities: BoolProperty(
+        name="Velocities", description="Add the velocities to the motion's table"
     )
 
     @classmethod
@@ -83,17 +115,38 @@ class YEADON_OT_export_model(FigureOperator):
 
     def draw(self, context: Context) -> None:
         column = with_labels_beside(self.layout)
-        for name in "format", *choices.options_of(self.format), "use_current_pose", "use_motion":
+        for name in choices.properties_shown(self):
             column.prop(self, name)
 
     def run(self, context: Context) -> None:
-        options = choices.export_options(self.format, self.colliders, self.base, self.joints)
-        outcome = choices.export_active(
-            context, chosen_path(self), options, self.use_current_pose, self.use_motion
-        )
-        self.report_findings(outcome)
+        self.report_findings(choices.export_chosen(context, self, chosen_path(self)))
         if context.area:
             context.area.tag_redraw()
 
 
-CLASSES = (YEADON_OT_export_model,)
+class YEADON_OT_export_into(FigureOperator):
+    """Write a copy of your own scaled OpenSim model, with this body's mass properties in it"""
+
+    bl_idname = "yeadon.export_into"
+    bl_label = "Into OpenSim Model"
+    bl_options = {"REGISTER"}
+
+    filepath: StringProperty(name="Model", description="The model to read", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.osim", options={"HIDDEN"})
+    output: StringProperty(
+        name="Copy",
+        description="The file to write. If empty, it goes beside the model, named after the rig",
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        return self.browse(context)
+
+    def run(self, context: Context) -> None:
+        output = bpy.path.abspath(self.output)
+        self.report_findings(choices.export_into(context, chosen_path(self), output))
+        if context.area:
+            context.area.tag_redraw()
+
+
+CLASSES = YEADON_OT_export_model, YEADON_OT_export_into

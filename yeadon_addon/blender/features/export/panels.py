@@ -19,6 +19,8 @@ def _draw_formats(layout: UILayout) -> None:
     for key, row in choices.ROWS.items():
         text = f"{row.label} ({row.extension})" if row.extension else row.label
         layout.operator("yeadon.export_model", text=text, translate=False).format = key
+    layout.separator()
+    layout.operator("yeadon.export_into")
 
 
 class YEADON_PT_export(FigurePanel):

@@ -63,13 +63,13 @@ def read_skin(
     meshes = [m for m in character_meshes(armature, context.scene) if m.name not in left_out]
     if not meshes:
         return None
-    with evaluating([armature, *meshes], meshes=True), _at_rest(context, armature):
+    with evaluating([armature, *meshes], meshes=True), at_rest(context, armature):
         graph = context.evaluated_depsgraph_get()
         to_skeleton = np.diag([unit, unit, unit, 1.0]) @ np.linalg.inv(
             np.array(armature.matrix_world)
         )
         pieces = [
-            _piece(mesh, mesh.evaluated_get(graph), armature, skeleton, to_skeleton, left_out)
+            skin_of(mesh, mesh.evaluated_get(graph), armature, skeleton, to_skeleton, left_out)
             for mesh in meshes
         ]
     skin = joined(pieces)
@@ -77,7 +77,7 @@ def read_skin(
 
 
 @contextmanager
-def _at_rest(context: Context, armature: Object) -> Iterator[None]:
+def at_rest(context: Context, armature: Object) -> Iterator[None]:
     data: Any = armature.data
     position, data.pose_position = data.pose_position, "REST"
     try:
@@ -104,7 +104,7 @@ def _carrier(candidate: Object, armature: Object) -> str | None:
     return candidate.parent_bone if candidate.parent_type == "BONE" else ""
 
 
-def _piece(
+def skin_of(
     original: Object,
     evaluated: Object,
     armature: Object,
