@@ -56,7 +56,8 @@ BENT = {
     "knee_flexion_l": 80,
     "neck_flexion": -30,
     "neck_rotation": 45,
-    "lumbar_bending": -12,
+    "lumbar_flexion": 35,  # with the next, a corner of the joint's ranges
+    "lumbar_bending": -16,
 }
 POSES = {
     "standing": Pose(),

@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 from support.engines import SET_UP, VALIDATE_GLTF, load, require
 from testbed.documents import code_with
 from testbed.engines.catalog import ENGINES, ENVIRONMENT
+from yeadon_addon import Pose, write_pose
 from yeadon_addon.blender.features.export.choices import last_outcome
 from yeadon_addon.blender.figure.character.meshes import character_meshes
 from yeadon_addon.blender.figure.kinds import active_figure
@@ -20,6 +21,13 @@ from yeadon_addon.formats.models.export import Export
 
 TO_BLENDER = ENGINES["mujoco"].axes
 CHARACTERS = pytest.mark.parametrize("name", ["a_pose.glb", "t_pose.fbx", "female", "cartoon"])
+MOVE_THE_BODIES = """
+later = Usd.Stage.Open("later.usda")
+for body in later.GetDefaultPrim().GetChildren():
+    for name in ("xformOp:translate", "xformOp:orient") * body.HasAttribute("physics:mass"):
+        own = stage.GetDefaultPrim().GetChild(body.GetName())
+        own.GetAttribute(name).Set(body.GetAttribute(name).Get())
+"""
 
 
 @pytest.fixture
@@ -230,10 +238,12 @@ def test_usd_skins_it_and_follows_the_bodies_by_the_manuals_lines(posed, tmp_pat
     assert_same_points(np.array(stage.call("skin")["points"]) @ TO_BLENDER, ours)
 
 
-MOVE_THE_BODIES = """
-later = Usd.Stage.Open("later.usda")
-for body in later.GetDefaultPrim().GetChildren():
-    for name in ("xformOp:translate", "xformOp:orient") * body.HasAttribute("physics:mass"):
-        own = stage.GetDefaultPrim().GetChild(body.GetName())
-        own.GetAttribute(name).Set(body.GetAttribute(name).Get())
-"""
+def test_a_spines_bones_share_a_bend(addon, cli, sample, tmp_path):
+    write_pose(Pose({"lumbar_flexion": 0.6}), tmp_path / "bow.txt")
+    arguments = "--skeleton", "own", "--pose", tmp_path / "bow.txt", "-o", tmp_path / "human.xml"
+    assert "widened" not in cli("export", sample("a_pose.glb"), *arguments)[2]
+    model, data = in_mujoco(tmp_path / "human.xml")
+    names = [model.joint(index).name for index in range(model.njnt)]
+    bends = [data.joint(n).qpos[0] for n in names if n.startswith("spine") and "flexion" in n]
+    assert bends == pytest.approx([0.6 / len(bends)] * len(bends))
+    assert len(bends) > 1

@@ -14,14 +14,13 @@ from ..geometry.shapes import Collider
 from ..mechanics import kinematics
 from ..mechanics.arrays import Array
 from ..mechanics.transform import Transform, joined_frames
-from ..motion.ik.retargeting import links_on_segments
 from . import exclusions, initial_state, training
 from .articulation import Articulation, articulate
 from .conventions import Conventions
 from .joints import joint_damping, joint_strength
 from .links import Link, one_hinge_each
 from .options import ExportOptions
-from .own_links import on_own_links
+from .own_links import on_own_links, posed
 
 _RESERVED = "world", "joints", "skin"  # by MuJoCo, and by our USD files
 _UNTURNED = 1e-5  # rad; Blender's poses are single precision
@@ -231,9 +230,6 @@ def _on_floor(
     subject: Subject, pose: Pose | None, articulation: Articulation, colliders: exclusions.Colliders
 ) -> Transform:
     """The links' frames in `pose`, with their lowest collider on the floor."""
-    frames = subject.body.segment_frames(pose)
-    if subject.tree.names != subject.body.tree.names:
-        frames = links_on_segments(subject, frames)
-    up = articulation.conventions.axes.up
+    frames, up = posed(subject, pose), articulation.conventions.axes.up
     depth = exclusions.floor_depth(colliders, articulation.to_links(frames), up)
     return Transform.of(translation=(0, 0, depth)) @ frames

@@ -1,17 +1,21 @@
 """A character's own links made fit for an engine: each with a mass, and each joint with ranges."""
 
 from dataclasses import replace
+from functools import reduce
 from math import isfinite, radians
 
 import numpy as np
 
 from ..body.joints import make_joint
+from ..body.pose import Pose
 from ..body.subject import Subject
 from ..mechanics import kinematics
 from ..mechanics.arrays import length
 from ..mechanics.inertia import MassProperties, grouped
+from ..mechanics.rotations import from_rotation_vector, to_rotation_vector
 from ..mechanics.transform import Transform, joined_frames
 from ..mechanics.tree import Hinge, Joint, Tree
+from ..motion.ik.retargeting import links_on_segments
 from .joints import joint_kind
 
 # Both are assumed. A character's knee is no hinge, and its clavicle is not in the model.
@@ -50,6 +54,20 @@ def with_offsets(subject: Subject, pose: Transform) -> Subject:
     if not _ROUNDING < length(offsets - tree.rest.translation).max() < _STRETCH:
         return subject
     return replace(subject, tree=replace(tree, rest=Transform(tree.rest.rotation, offsets)))
+
+
+def posed(subject: Subject, pose: Pose | None) -> Transform:
+    """The links' frames in `pose`. The bones of a spine or a neck share its turn evenly."""
+    tree, frames = subject.tree, subject.body.segment_frames(pose)
+    if tree.names == subject.body.tree.names:
+        return frames
+    frames = links_on_segments(subject, frames)
+    turns = kinematics.rotations_between(tree, frames)
+    for kind in "lumbar", "neck":
+        if chain := [link for link, joint in enumerate(tree.joints) if joint_kind(joint) == kind]:
+            whole = to_rotation_vector(reduce(np.matmul, turns[chain]))
+            turns[chain] = from_rotation_vector(whole / len(chain))
+    return kinematics.link_frames(tree, turns, frames[0])
 
 
 def _in_owners(tree: Tree, count: int) -> Transform:

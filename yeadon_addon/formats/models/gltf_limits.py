@@ -16,6 +16,7 @@ from ...simulation.links import Link
 from .glb import Json
 
 ALL_AXES = [0, 1, 2]
+_ROOM = 1.03
 
 
 class Constraint(NamedTuple):
@@ -60,8 +61,17 @@ def angular_limits(link: Link, frames: Constraint, turn: Array) -> list[Json]:
         if (index := frames.nearest(axis)) == 1 and is_braced(link):
             continue
         ends = (axis @ frames.axes[:, index]) * (np.array([hinge.lower, hinge.upper]) - zero)
-        ranges[index] = np.concatenate([ends, start[index]])
-    return [{"angularAxes": [i], "min": min(r), "max": max(r)} for i, r in sorted(ranges.items())]
+        ranges[index] = np.sort([*ends, *start[index]])[[0, -1]]
+    if len(link.joint.hinges) == 3 and not is_braced(link):
+        ranges[1], ranges[2] = _around(np.array([ranges[1], ranges[2]]), start[1:, 1])
+    return [{"angularAxes": [i], "min": a, "max": b} for i, (a, b) in sorted(ranges.items())]
+
+
+def _around(swings: Array, start: Array) -> Array:
+    """The ranges (2, 2), grown until the ellipse that Havok makes of them holds the `start`."""
+    middles = swings.mean(axis=1, keepdims=True)
+    radius = np.hypot(*(start - middles[:, 0]) / (swings[:, 1] - middles[:, 0]))
+    return middles + max(1, _ROOM * radius) * (swings - middles)
 
 
 def _twists(turn: Array) -> Array:
