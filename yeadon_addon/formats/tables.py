@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from string import digits
+from typing import NamedTuple, TypeAlias
 
 from ..errors import YeadonError
 from .numbers import parse_quantity
@@ -29,6 +30,13 @@ _MAX_LINES_PER_ROW = 20
 # The apostrophe also keeps a name from looking like one of our comments.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@]|# |```)")
 _COMMENTS = "# ", "```"
+_RawRow: TypeAlias = tuple[int, list[str], tuple[int, ...]]  # as `xlsx` gives them
+
+
+class _CellsWithFormulas(list[str]):
+    def __init__(self, cells: list[str], unsaved: tuple[int, ...]) -> None:
+        super().__init__(cells)
+        self.unsaved = unsaved
 
 
 class Row(NamedTuple):
@@ -37,6 +45,11 @@ class Row(NamedTuple):
     number: int
     cells: list[str]
 
+    @property
+    def unsaved(self) -> tuple[int, ...]:
+        """The columns of formulas that no spreadsheet seems to have worked out."""
+        return self.cells.unsaved if isinstance(self.cells, _CellsWithFormulas) else ()
+
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
@@ -44,6 +57,14 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     title: str
     rows: Iterator[Row]
+
+
+def cell_name(row: int, column: int) -> str:
+    """As a spreadsheet names it, such as B2. Columns count from 0 and rows from 1."""
+    before, letter = divmod(column, 26)
+    return (
+        cell_name(row, before - 1).rstrip(digits) if before else ""
+    ) + f"{chr(65 + letter)}{row}"
 
 
 def is_workbook(path: FilePath) -> bool:
@@ -109,8 +130,8 @@ def _escape_formulas(row: Sequence[object]) -> list[object]:
     return [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
 
 
-def _nonempty_rows(rows: Iterable[tuple[int, list[str]]], path: FilePath) -> Iterator[Row]:
-    for count, (number, raw) in enumerate(rows, 1):
+def _nonempty_rows(rows: Iterable[_RawRow], path: FilePath) -> Iterator[Row]:
+    for count, (number, raw, unsaved) in enumerate(rows, 1):
         _check_rows(count, path)
         if len(raw) > MAX_COLUMNS:
             raise YeadonError(f"Row {number} of {path} is over the limit of {MAX_COLUMNS:,} cells.")
@@ -118,7 +139,7 @@ def _nonempty_rows(rows: Iterable[tuple[int, list[str]]], path: FilePath) -> Ite
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield Row(number, cells)
+            yield Row(number, _CellsWithFormulas(cells, unsaved) if unsaved else cells)
 
 
 def _check_rows(count: int, path: FilePath) -> None:
@@ -126,7 +147,7 @@ def _check_rows(count: int, path: FilePath) -> None:
         raise YeadonError(f"{path} is over the limit of {MAX_ROWS:,} rows.")
 
 
-def _text_rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
+def _text_rows(path: FilePath) -> Iterator[_RawRow]:
     with open_binary(path, MAX_TABLE_BYTES) as stream:  # refuse now, not after a million rows' work
         _check_rows(sum(c.count(b"\n") for c in iter(lambda: stream.read(MEGABYTE), b"")), path)
     rest = read_lines(path, MAX_TABLE_BYTES)
@@ -140,7 +161,7 @@ def _text_rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
     while ahead:
         lines = [""] if ahead[0].startswith(_COMMENTS) else ahead[:_MAX_LINES_PER_ROW]
         cells, used = _split(lines, separator)
-        yield number, cells
+        yield number, cells, ()
         number += used
         del ahead[:used]
         ahead += islice(rest, used)

@@ -4,21 +4,28 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeAlias
 
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils.cell import column_index_from_string
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import ROW_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from ..errors import YeadonError
+from .numbers import parse_quantity
 from .text import MEGABYTE, FilePath, open_binary
+
+# A row's number, its cells, and the columns of formulas without a saved result.
+_Row: TypeAlias = tuple[int, list[str], tuple[int, ...]]
 
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 MAX_SHEETS = 1000
 _MAX_STRINGS_BYTES = 100 * MEGABYTE
 _MAX_ELEMENT_BYTES = 5 * MEGABYTE
+_BLOCK_BYTES = 1 << 16
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 _ROW_OR_STRING = re.compile(rb"<(?:\w+:)?(?:row|si)\b")
 # openpyxl knows only the namespaces of ordinary workbooks, not those of strict ones.
 _NAMESPACES = {
@@ -27,8 +34,8 @@ _NAMESPACES = {
 }
 
 
-def sheets(path: FilePath) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]:
-    """Each visible sheet's title, and its rows' numbers and cells. Formulas give saved results."""
+def sheets(path: FilePath) -> Iterator[tuple[str, Iterator[_Row]]]:
+    """Each visible sheet's title, and its rows. Formulas give their saved results."""
     # `load_workbook` would also read the styles, and turn numbers formatted so into dates.
     with _open(path) as reader:
         reader.read_manifest()
@@ -40,16 +47,44 @@ def sheets(path: FilePath) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]
     return ((title, _rows(path, part, reader.shared_strings)) for title, part in found)
 
 
-def _rows(path: FilePath, part: str, strings: list[str]) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: FilePath, part: str, strings: list[str]) -> Iterator[_Row]:
     """The sheet's rows alone: openpyxl refuses view and print settings that some programs write."""
     with _open(path) as reader, reader.archive.open(part) as source:
         parser = WorkSheetParser(source, strings, data_only=True)
+        merged, carried = _merged_downward(reader.archive, part), dict[int, tuple[int, str]]()
         for row in (element for _, element in iterparse(source) if element.tag == ROW_TAG):
             number, cells = parser.parse_row(row)
+            unsaved = tuple(
+                cell["column"] - 1
+                for cell, xml in zip(cells, row, strict=True)
+                # Programs that write formulas leave no result, or 0. Text results are marked.
+                if not cell["value"]
+                and xml.get("t", "n") == "n"
+                and xml.find(FORMULA_TAG) is not None
+            )
             row.clear()
             parser.row_dimensions.clear()
             texts = {c["column"]: _text(c["value"]) for c in cells if c["value"] is not None}
-            yield number, [texts.get(column + 1, "") for column in range(max(texts, default=0))]
+            texts = {c: text for c, (last, text) in carried.items() if number <= last} | texts
+            for column, last in merged.get(number, {}).items():
+                if parse_quantity(texts.get(column, "")):
+                    carried[column] = last, texts[column]
+            width = max(texts, default=0)
+            yield number, [texts.get(column + 1, "") for column in range(width)], unsaved
+
+
+def _merged_downward(archive: zipfile.ZipFile, part: str) -> dict[int, dict[int, int]]:
+    """The last row of each merged cell, by its first row and column. Its number holds in all."""
+    merged: dict[int, dict[int, int]] = {}
+    with archive.open(part) as source:  # they are listed after the rows
+        rest = b""
+        while block := source.read(_BLOCK_BYTES):
+            for column, first, last in _MERGED.findall(rest + block):
+                if first != last:
+                    index = column_index_from_string(column.decode())
+                    merged.setdefault(int(first), {})[index] = int(last)
+            rest = block[-100:]
+    return merged
 
 
 def _text(value: object) -> str:

@@ -6,9 +6,10 @@ from itertools import chain, islice
 from ...errors import Finding, Severity
 from ..entries import Entry, plain_key, text_entries
 from ..numbers import is_unit, parse_quantity, plain_unit
-from ..tables import Row
+from ..tables import Row, cell_name
 from ..text import quoted
 from .records import Kind, Record, Vocabulary
+from .stray_masses import unsaved_mass
 
 SUMMARY_TITLES = {"total", "totals", "sum", "mean", "average", "median", "stdev"}
 
@@ -32,6 +33,7 @@ def records_across(
     units = first.pop(0) if first and _is_row_of_units(first[0]) else Row(0, [])
     columns, remarks = _columns(header, units, first, vocabulary)
     width = len(header.cells)
+    masses = [i for i, key, _ in columns if vocabulary.field(key).kind is Kind.MASS]
     for row in chain(first, rows):
         if _is_not_a_subject(row, header):
             continue
@@ -39,7 +41,9 @@ def records_across(
         cells[len(row.cells) - 1] = without_comment(row.cells[-1])
         entries = [Entry(key, cells[i], row.number, unit) for i, key, unit in columns]
         default = name if len(first) == 1 else f"{name}_{row.number}"
-        yield Record(entries + shared, default, row.number, remarks + check_row_width(row, width))
+        unsaved = [unsaved_mass(cell_name(row.number, i)) for i in masses if i in row.unsaved]
+        findings = remarks + unsaved + check_row_width(row, width)
+        yield Record(entries + shared, default, row.number, findings)
 
 
 def settings_above(rows: Iterable[Row], vocabulary: Vocabulary) -> list[Entry]:

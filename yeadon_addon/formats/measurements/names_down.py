@@ -6,7 +6,7 @@ from itertools import islice
 
 from ...errors import YeadonError
 from ..entries import Entry, plain_key
-from ..numbers import is_unit, parse_quantity, plain_unit, split_unit
+from ..numbers import MASS_UNITS, is_unit, parse_quantity, plain_unit, split_unit
 from ..tables import Row
 from .names_across import SUMMARY_TITLES, check_row_width, settings_above, without_comment
 from .records import SPREAD_SUFFIX, Kind, Record, Vocabulary
@@ -33,7 +33,8 @@ def records_down(
     header, header_units = _header(top, names, numeric, vocabulary)
     spreads = _columns_titled(header, {plain_key(SPREAD_TITLE)})
     units = _columns_titled(header, _UNIT_TITLES) or _columns_where(lengths, is_unit)
-    candidates = [column for column in numeric if column not in spreads]
+    beside = {c for row in lengths for c in numeric if _is_mass(row, c, vocabulary)}
+    candidates = [column for column in numeric if column not in {*spreads, *beside}]
     values = (
         _columns_titled(header, _VALUE_TITLES) or [c for c in candidates if c > names] or candidates
     )
@@ -63,6 +64,15 @@ def records_down(
                 entries.append(Entry(key, text, row.number, row_unit or unit))
         title = split_unit(header.cell(column))[0] or f"{name}_{column + 1}"
         yield Record(entries + shared, title if len(values) > 1 else name, findings=shifted)
+
+
+def _is_mass(row: Row, column: int, vocabulary: Vocabulary) -> bool:
+    """Whether the cell is a mass beside the table, and so starts no column of a further subject."""
+    label = next((cell for cell in row.cells[:column][::-1] if cell), "")
+    quantity = parse_quantity(row.cell(column))
+    return quantity is not None and (
+        quantity[1] in MASS_UNITS or vocabulary.field(label).kind is Kind.MASS
+    )
 
 
 def _columns_where(rows: Sequence[Row], test: Callable[[str], bool]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,29 +12,72 @@ from ...body.levels import NAMES, QUANTITIES
 from ...body.measurements import Measurements
 from ...body.validation import MASS_NAME
 from ..entries import VERSION_KEY
-from ..tables import Row, read_sheets
+from ..numbers import parse_quantity
+from ..tables import Row, Sheet, is_workbook, read_sheets
 from ..text import FilePath
 from .names_across import find_header, records_across
 from .names_down import SPREAD_TITLE, records_down
-from .records import FACTOR_KEY, FORMAT_VERSION, SPREAD_SUFFIX, Record, Vocabulary
+from .records import FACTOR_KEY, FORMAT_VERSION, SPREAD_SUFFIX, Kind, Record, Vocabulary
+from .stray_masses import StrayMass, lacks_mass, stray_masses, with_stray_mass
 
 _SAMPLE_ROWS = 200
 
 
 def records(path: FilePath, vocabulary: Vocabulary) -> Iterator[Record]:
     """The subjects of every sheet that has measurements' names near its top."""
-    heads = ((sheet, list(islice(sheet.rows, _SAMPLE_ROWS))) for sheet in read_sheets(path))
-    tables = ((sheet, head) for sheet, head in heads if _name_columns(head, vocabulary))
+    tables = ((sheet, head) for sheet, head in _heads(path) if _name_columns(head, vocabulary))
     first_two = list(islice(tables, 2))
+
+    @cache
+    def on_other_sheets() -> list[StrayMass]:
+        heads = _heads(path) if is_workbook(path) else ()
+        others = ((s.title, head) for s, head in heads if not _name_columns(head, vocabulary))
+        return [stray for title, head in others for stray in stray_masses(head, vocabulary, title)]
+
     for sheet, head in chain(first_two, tables):
         name = sheet.title if len(first_two) > 1 else Path(path).stem
-        header = find_header(head, vocabulary)
-        if header is None:
-            column = _name_columns(head, vocabulary).most_common(1)[0][0]
-            yield from records_down(chain(head, sheet.rows), column, name, vocabulary)
-        else:
-            rows = chain(head[header + 1 :], sheet.rows)
-            yield from records_across(head[:header], head[header], rows, name, vocabulary)
+        subjects, around = _sheet_records(head, sheet.rows, name, vocabulary)
+        leading, nearby = list(islice(subjects, 2)), stray_masses(around, vocabulary)
+        for record in chain(leading, subjects):
+            if lacks_mass(record, vocabulary):
+                strays = nearby or on_other_sheets()
+                is_alone = len(leading) == 1 and bool(nearby or len(first_two) == 1)
+                yield with_stray_mass(record, strays, vocabulary, is_alone=is_alone)
+            else:
+                yield record
+
+
+def _heads(path: FilePath) -> Iterator[tuple[Sheet, list[Row]]]:
+    return ((sheet, list(islice(sheet.rows, _SAMPLE_ROWS))) for sheet in read_sheets(path))
+
+
+def _sheet_records(
+    head: list[Row], rest: Iterator[Row], name: str, vocabulary: Vocabulary
+) -> tuple[Iterator[Record], list[Row]]:
+    """A sheet's subjects, and its rows without the cells that are some subject's own."""
+    header = find_header(head, vocabulary)
+    if header is None:
+        column = _name_columns(head, vocabulary).most_common(1)[0][0]
+        # With a mass in each of several columns, a gap means that one subject was not weighed.
+        around = [row for row in head if not _lists_masses(row, column, vocabulary)]
+        return records_down(chain(head, rest), column, name, vocabulary), around
+    titles, body = head[header], head[header + 1 :]
+    own = {
+        c
+        for c, title in enumerate(titles.cells)
+        if vocabulary.field(title).kind is not Kind.UNKNOWN
+    }
+    beside = [
+        Row(row.number, ["" if c in own else cell for c, cell in enumerate(row.cells)])
+        for row in body
+    ]
+    subjects = records_across(head[:header], titles, chain(body, rest), name, vocabulary)
+    return subjects, [*head[: header + 1], *beside]
+
+
+def _lists_masses(row: Row, names: int, vocabulary: Vocabulary) -> bool:
+    numbers = sum(parse_quantity(cell) is not None for cell in row.cells[names + 1 :])
+    return vocabulary.field(row.cell(names)).kind is Kind.MASS and numbers > 1 and not row.unsaved
 
 
 def subject_rows(measurements: Measurements) -> Iterator[Sequence[object]]:
