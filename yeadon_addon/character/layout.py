@@ -12,7 +12,7 @@ import numpy as np
 
 from ..body.levels import PARTS, SIDES
 from ..mechanics.arrays import Array, across, unit
-from ..mechanics.rotations import about_axis
+from ..mechanics.rotations import about_axis, shortest_turn
 from ..mechanics.spatial import Z
 from ..mechanics.transform import Transform, frame_along
 from .hierarchy import Hierarchy, hierarchies
@@ -109,9 +109,7 @@ def _upright(trunk: Array) -> Array:
 
 def _swung(axes: Array, z: Array) -> Array:
     """`axes` turned the shortest way until their third is `z`."""
-    normal = np.cross(axes[:, 2], z)
-    angle = np.arctan2(np.linalg.norm(normal), axes[:, 2] @ z)
-    return frame_along(z, about_axis(unit(normal), angle) @ axes[:, 0], Z)
+    return frame_along(z, shortest_turn(axes[:, 2], z) @ axes[:, 0], Z)
 
 
 def _limb_span(part: str, levels: tuple[int, int], axes: Array, start: Array, end: Array) -> Span:

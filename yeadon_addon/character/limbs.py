@@ -4,22 +4,24 @@ Two chains that leave one bone and have their joints at like distances are a pai
 chain, the three joints that best fit a human limb are its own; the rest are twist and helper bones.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
-from math import log
+from math import log, radians
 from typing import NamedTuple
 
 import numpy as np
 
 from ..body.levels import SIDES
-from ..mechanics.arrays import Array, across, unit
+from ..mechanics.arrays import Array, across, dot, unit
 from .hierarchy import NO_BONE, Hierarchy
 from .names import TYPICAL_RATIOS
 from .roles import ARM, LEG
+from .skeleton import Skeleton
 
 _SHORTEST_CHAIN = 0.1  # of the skeleton's size
 _LARGEST_MISMATCH = 0.15
 _WORST_COST = 15.0
+_PLAIN_BEND = radians(10)
 _MOST_CHAINS = 40  # from one bone
 _MOST_PAIRS = 8
 _MOST_JOINTS = 24  # a longer chain is a rope, a tail or a braid
@@ -41,6 +43,7 @@ class _Chain(NamedTuple):
     points: Array
     along: Array  # the distance of each joint from the first, along the chain
     forks: list[bool]
+    bends: Array  # how plainly the chain bends at each joint in any pose, from 0 to 1
 
 
 class _Fit(NamedTuple):
@@ -48,9 +51,15 @@ class _Fit(NamedTuple):
     bones: tuple[int, ...]
 
 
-def guess_limbs(hierarchy: Hierarchy) -> dict[str, int]:
-    """The bones of the arms and legs by role, or none. Which side is which is arbitrary."""
-    pairs = sorted(_pairs(hierarchy), key=lambda pair: pair[0] - pair[1].along[-1] / hierarchy.size)
+def guess_limbs(hierarchy: Hierarchy, posed: Sequence[Skeleton] = ()) -> dict[str, int]:
+    """The bones of the arms and legs by role, or none. Which side is which is arbitrary.
+
+    The same skeleton in other poses shows which bones are joints, since twist bones never bend.
+    """
+    poses = np.array([skeleton.heads for skeleton in (hierarchy.skeleton, *posed)])
+    pairs = sorted(
+        _pairs(hierarchy, poses), key=lambda pair: pair[0] - pair[1].along[-1] / hierarchy.size
+    )
     fits = [
         (mismatch, {kinds: (_fit(one, two, kinds), _fit(two, one, kinds)) for kinds in (ARM, LEG)})
         for mismatch, one, two in pairs[:_MOST_PAIRS]
@@ -72,9 +81,9 @@ def guess_limbs(hierarchy: Hierarchy) -> dict[str, int]:
     return best[1]
 
 
-def _pairs(hierarchy: Hierarchy) -> Iterator[tuple[float, _Chain, _Chain]]:
+def _pairs(hierarchy: Hierarchy, poses: Array) -> Iterator[tuple[float, _Chain, _Chain]]:
     for fork, children in hierarchy.children.items():
-        chains = [_chain(hierarchy, child) for child in children if len(children) > 1]
+        chains = [_chain(hierarchy, child, poses) for child in children if len(children) > 1]
         long = [
             chain
             for chain in chains
@@ -103,7 +112,7 @@ def _mismatch(one: _Chain, two: _Chain, fork: Array | None) -> float:
     return float((spacing + 0.3 * asymmetry) / length)
 
 
-def _chain(hierarchy: Hierarchy, start: int) -> _Chain:
+def _chain(hierarchy: Hierarchy, start: int, poses: Array) -> _Chain:
     bones, heads = hierarchy.chain(start), hierarchy.skeleton.heads
     points = heads[bones]
     steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
@@ -114,7 +123,17 @@ def _chain(hierarchy: Hierarchy, start: int) -> _Chain:
             # Children that all start at one other point fork there, as CMU's hand and thumb do.
             is_later = np.ptp(starts, axis=0).max() < 0.01 * steps[min(joint, len(steps) - 1)]
             forks[min(joint + is_later, len(steps))] = True
-    return _Chain(bones, points, np.concatenate([[0.0], steps.cumsum()]), forks.tolist())
+    along = np.concatenate([[0.0], steps.cumsum()])
+    return _Chain(bones, points, along, forks.tolist(), _bends(poses[:, bones]))
+
+
+def _bends(points: Array) -> Array:
+    """How much the angle at each of the joints `points` (poses, joints, 3) changes, from 0 to 1."""
+    directions = unit(np.diff(points, axis=1))
+    angles = np.arccos(np.clip(dot(directions[:, :-1], directions[:, 1:]), -1, 1))
+    bends = np.zeros(points.shape[1])
+    bends[1:-1] = np.minimum(np.ptp(angles, axis=0) / _PLAIN_BEND, 1.0)
+    return bends
 
 
 def _fit(chain: _Chain, other: _Chain, kinds: tuple[str, str, str]) -> _Fit:
@@ -156,6 +175,8 @@ def _cost(
         + 4 * max(0.0, along[first] / length - typical.longest_lead)
         + 4 * max(0.0, (along[-1] - along[last]) / length - typical.longest_end)
         + 12 * bends / length
+        + 1.0 * (chain.bends[first + 1 : last].sum() - chain.bends[middle])
+        + 1.0 * max(0.0, chain.bends[:first].max(initial=0.0) - chain.bends[first])
         + 0.03 * (last - first - 2)
         + 1.0 * past_the_digits
         + 0.5 * starts_late

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body.levels import SIDES
 from ..errors import Finding, Severity, YeadonError, has_errors, suggestion
-from ..mechanics.arrays import Array, unit
+from ..mechanics.arrays import Array, across, unit
 from .roles import ARM, CHAIN_ROLES, LEG, REQUIRED_ROLES, ROLES
 from .skeleton import Skeleton
 
@@ -19,6 +19,9 @@ _LIMBS_PER_TRUNK = (0.35, 4.5)
 _SIDE_RATIO = 1.35
 _STEEPEST_STOOP = 40.0
 _SHORTEST_SHARE = 1e-3
+_NECK_WIDTH = 0.2  # of the trunk's length
+_BIPED_LEGS = 1.25  # times the trunk; those of dogs and cats are shorter
+_UNUSABLE = "The bone mapping cannot be used:"
 
 
 @dataclass(frozen=True)
@@ -55,16 +58,32 @@ def check_mapping(skeleton: Skeleton, mapping: BoneMapping) -> list[Finding]:
     """The warnings on a mapping. Raises `YeadonError` if no body can be placed by it."""
     findings = mapping_findings(skeleton, mapping)
     if has_errors(findings):
-        raise YeadonError("The bone mapping cannot be used:", findings)
+        raise YeadonError(_UNUSABLE, findings)
     return findings
 
 
-def mapping_findings(skeleton: Skeleton, mapping: BoneMapping) -> list[Finding]:
-    """Errors where the mapping cannot be used, or else warnings where it is not human."""
+def check_names(skeleton: Skeleton, mapping: BoneMapping) -> None:
+    """Raises `YeadonError` unless each required role has a bone of its own."""
+    if errors := [Finding(Severity.ERROR, text) for text in _unusable(skeleton, mapping)]:
+        raise YeadonError(_UNUSABLE, errors)
+
+
+def mapping_findings(
+    skeleton: Skeleton, mapping: BoneMapping, *, may_stoop: bool = False
+) -> list[Finding]:
+    """Errors where the mapping cannot be used, or else warnings where it is not human.
+
+    With `may_stoop` the skeleton is in a pose of its take, in which a biped need not stand.
+    """
     errors = list(_unusable(skeleton, mapping)) or list(_degenerate(skeleton, mapping))
     if errors:
         return [Finding(Severity.ERROR, message) for message in errors]
-    return [Finding(Severity.WARNING, message) for message in _implausible(skeleton, mapping)]
+    warnings = *_implausible(skeleton, mapping), *_misposed(skeleton, mapping, may_stoop)
+    return [Finding(Severity.WARNING, message) for message in warnings]
+
+
+def stands(skeleton: Skeleton, mapping: BoneMapping) -> bool:
+    return not any(_degenerate(skeleton, mapping)) and not any(_misposed(skeleton, mapping, False))
 
 
 def is_limb(skeleton: Skeleton, bones: list[int]) -> bool:
@@ -117,17 +136,25 @@ def _implausible(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
             yield f"One {label} is {max(lengths) / min(lengths):.1f} times as long as the other."
         if not _LIMBS_PER_TRUNK[0] < lengths[0] / trunk < _LIMBS_PER_TRUNK[1]:
             yield f"The {label}s are {lengths[0] / trunk:.1f} times as long as the trunk."
-    up = unit(shoulders - hips)
+
+
+def _misposed(skeleton: Skeleton, mapping: BoneMapping, may_stoop: bool) -> Iterator[str]:
+    hips, shoulders = _middle(skeleton, mapping, "thigh"), _middle(skeleton, mapping, "upper_arm")
+    trunk, up = float(np.linalg.norm(shoulders - hips)), unit(shoulders - hips)
+    leg = pairwise(mapping.numbers(skeleton, *(kind + "_l" for kind in LEG)))
+    is_biped = sum(skeleton.distance(*pair) for pair in leg) > _BIPED_LEGS * trunk
     stoop = degrees(np.arccos(np.clip(up @ unit(hips - _middle(skeleton, mapping, "foot")), -1, 1)))
-    if stoop > _STEEPEST_STOOP:
+    if stoop > _STEEPEST_STOOP and not (may_stoop and is_biped):
         yield f"At rest the trunk is {stoop:.0f}° from the line of the legs, so it does not stand."
     if (skeleton.heads[skeleton.index[mapping["head"]]] - hips) @ up < 0.8 * trunk:
         yield f"The head's bone, {mapping['head']}, is below the shoulders."
-    spans = (
+    hip_span, shoulder_span = (
         np.subtract(*skeleton.heads[mapping.numbers(skeleton, kind + "_l", kind + "_r")])
         for kind in ("thigh", "upper_arm")
     )
-    if np.dot(*spans) <= 0:
+    if np.linalg.norm(across(shoulder_span, up)) < _NECK_WIDTH * trunk:
+        yield "The shoulders are narrower than a neck, so the skeleton is likely misread."
+    if hip_span @ shoulder_span <= 0:
         yield "The left arm and the left leg are on opposite sides."
 
 

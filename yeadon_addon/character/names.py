@@ -1,8 +1,9 @@
 """Finds candidate bones by name. They are only candidates: one word can mean different bones."""
 
 import re
-from itertools import pairwise
-from math import log
+import unicodedata
+from itertools import pairwise, product
+from math import inf, log
 from typing import NamedTuple
 
 from ..body.levels import SIDES
@@ -18,11 +19,11 @@ _WORDS = {
         "head": "head skull",
         "clavicle": "clavicle collar collarbone shoulder",
         "upper_arm": "upperarm uparm armupper humerus shldr arm shoulder",
-        "forearm": "forearm lowerarm lowarm armlower radius ulna elbow",
+        "forearm": "forearm lowerarm lowarm loarm armlower radius ulna elbow",
         "hand": "hand wrist",
         "fingers": "middle mid middlefinger middleproximal fingers",
         "thigh": "thigh upleg upperleg legupper femur leg hip",
-        "shank": "shin shank calf lowerleg lowleg leglower tibia knee leg",
+        "shank": "shin shank calf lowerleg lowleg loleg leglower tibia knee leg",
         "foot": "foot ankle talus",
     }.items()
 }
@@ -30,7 +31,29 @@ _KNOWN = {word for words in _WORDS.values() for word in words}
 _SIDE_WORDS = {"left": "_l", "lf": "_l", "l": "_l", "right": "_r", "rt": "_r", "r": "_r"}
 _FILLERS = {"bend", "bind", "bn", "bone", "def", "jnt", "joint", "jt", "skin", "stretch"}
 _HELPERS = {"ik", "mch", "pole", "roll", "target", "twist"}
+_CONNECTOR = "__"  # MakeHuman's mark for a bone that only leads to the one of that name
 _TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# MikuMikuDance's bones. Any further sign makes a helper, such as the twist bone 腕捩 or 足IK.
+_JAPANESE = {
+    name: word
+    for word, names in {
+        "pelvis": "下半身",
+        "head": "頭",
+        "clavicle": "肩",
+        "upperarm": "腕",
+        "forearm": "ひじ 肘 ヒジ",
+        "wrist": "手首",
+        "middle": "中指",
+        "thigh": "足",
+        "knee": "ひざ 膝 ヒザ",
+        "ankle": "足首",
+    }.items()
+    for name in names.split()
+}
+_JAPANESE_NAME = re.compile(rf"([左右]?)({'|'.join(_JAPANESE)})\d*([._][LR])?")
+# What a less likely name costs for a limb's upper and lower bone, against the limb's misfit.
+_RANK_COSTS = 0.4, 0.1
+_MOST_CANDIDATES = 4
 
 # A limb's lower part over its upper part, in adults.
 TYPICAL_RATIOS = {ARM: 0.92, LEG: 1.0}
@@ -71,20 +94,34 @@ class Names:
 
     def _limb(self, kinds: tuple[str, str, str], side: str) -> tuple[int, int, int]:
         uppers, lowers, ends = (self.candidates(kind, side) for kind in kinds)
+        uppers, lowers = uppers[:_MOST_CANDIDATES], lowers[:_MOST_CANDIDATES]
+
+        # Where there is both a wrist and a hand, or an elbow and a forearm, one is a twist bone.
+        def cost(limb: tuple[int, int, int]) -> float:
+            first, second = (self._skeleton.distance(*pair) for pair in pairwise(limb))
+            misfit = abs(log(second / first / TYPICAL_RATIOS[kinds])) if first and second else inf
+            return (
+                misfit
+                + _RANK_COSTS[0] * uppers.index(limb[0])
+                + _RANK_COSTS[1] * lowers.index(limb[1])
+            )
+
         lower = next(iter(lowers), NO_BONE)
         upper = next((bone for bone in uppers if bone != lower), NO_BONE)
+        limbs = (limb for limb in product(uppers, lowers, ends) if limb[0] != limb[1])
+        return min(limbs, key=cost, default=(upper, lower, next(iter(ends), NO_BONE)))
 
-        # Where there is both a wrist and a hand, either may start at the joint.
-        def misfit(end: int) -> float:
-            first, second = (self._skeleton.distance(*p) for p in pairwise((upper, lower, end)))
-            return abs(log(second / first / TYPICAL_RATIOS[kinds])) if first and second else 0.0
 
-        return upper, lower, min(ends, key=misfit, default=NO_BONE)
+def _in_english(name: str) -> str:
+    match = _JAPANESE_NAME.fullmatch(unicodedata.normalize("NFKC", name))
+    if match is None:
+        return name
+    return f"{_JAPANESE[match[2]]} {match[3] or {'左': 'L', '右': 'R', '': ''}[match[1]]}"
 
 
 def _meaning(name: str) -> _Meaning | None:
-    tokens = [token.lower() for token in _TOKEN.findall(re.split(r"[:|]", name)[-1])]
-    if not _HELPERS.isdisjoint(tokens):
+    tokens = [token.lower() for token in _TOKEN.findall(_in_english(re.split(r"[:|]", name)[-1]))]
+    if name.startswith(_CONNECTOR) or not _HELPERS.isdisjoint(tokens):
         return None
     side = next((_SIDE_WORDS[token] for token in tokens[::-1] if token in _SIDE_WORDS), "")
     words = [token for token in tokens if token not in _SIDE_WORDS and token not in _FILLERS]

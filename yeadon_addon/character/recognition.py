@@ -1,5 +1,6 @@
 """Maps a skeleton's bones to roles: limbs by name or by shape, and the rest from the limbs."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,16 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.levels import SIDES
-from ..errors import Finding, Severity, YeadonError
+from ..errors import Finding, Severity, YeadonError, has_errors
 from ..mechanics.arrays import Array, across, unit
 from .hierarchy import NO_BONE, Hierarchy, hierarchies
 from .limbs import guess_limbs
 from .mapping import BoneMapping, is_limb, mapping_findings
 from .names import Names
-from .roles import ARM, LEG, opposite_role
+from .roles import ARM, LEG, REQUIRED_ROLES, opposite_role
 from .skeleton import Skeleton
+from .take import Take
 
 MOST_BONES = 5000
+_POSES = 7
 _FRONT = np.array([0.0, -1.0, 0.0])
 # Relative to the arm's length, how far the knuckles are from the wrist.
 _KNUCKLES = (0.13, 0.3)
@@ -35,19 +38,72 @@ class Recognition(NamedTuple):
     findings: list[Finding]
 
 
-def recognize(skeleton: Skeleton, skinned: Collection[int] = ()) -> Recognition:
-    """Map a skeleton that is in the world's axes. `skinned` are the bones that move some vertex."""
+def recognize(
+    skeleton: Skeleton, skinned: Collection[int] = (), take: Take | None = None
+) -> Recognition:
+    """Map a skeleton that is in the world's axes. `skinned` are the bones that move some vertex.
+
+    Poses of the `take` tell joints from twist bones, and stand in for a rest pose that misleads.
+    """
     if not 0 < len(skeleton.names) <= MOST_BONES:
         raise YeadonError(
             f"The armature has {len(skeleton.names)} bones; expected 14 to {MOST_BONES}."
         )
+    posed = [] if take is None else take.skeletons(skeleton, _telling_frames(take))
+    at_rest = _recognize_pose(skeleton, skinned, posed, is_rest=True)
+    is_sound = not has_errors(at_rest.findings)
+    if is_sound and (skinned or (not at_rest.findings and "toes_l" in at_rest.mapping)):
+        return at_rest
+    attempts = (_recognize_pose(pose, skinned, posed, is_rest=False) for pose in posed)
+    sound = [attempt for attempt in attempts if not has_errors(attempt.findings)]
+    votes = Counter(map(_required_bones, sound))
+    if is_sound:
+        sound.insert(0, at_rest)
+        votes[_required_bones(at_rest)] += len(posed)
+
+    def merit(attempt: Recognition) -> tuple[int, ...]:
+        return -len(attempt.findings), votes[_required_bones(attempt)], len(attempt.mapping.bones)
+
+    return max(sound, key=merit, default=at_rest)
+
+
+def origin_is_pelvis(skeleton: Skeleton, mapping: BoneMapping) -> bool:
+    """Whether an importer has made the hips into the armature's object, as FBX's does."""
+    limbs = [kind + side for kind in ("thigh", "upper_arm") for side in SIDES]
+    if any(role not in mapping for role in limbs):
+        return False
+    every = Hierarchy(skeleton, list(range(len(skeleton.names))))
+    bones = mapping.numbers(skeleton, *limbs)
+    roots = [every.ancestry(bone)[0] for bone in bones]
+    hips, shoulders = skeleton.heads[bones].reshape(2, 2, 3).mean(axis=1)
+    is_near = np.linalg.norm(hips) < 0.5 * np.linalg.norm(shoulders - hips)
+    is_apart = roots[0] != roots[1] and roots[2] == roots[3]
+    return bool(is_near and is_apart and not Names(every).candidates("pelvis"))
+
+
+def _telling_frames(take: Take) -> list[int]:
+    """Frames from all over the take: of each stretch, the one in which the body is most spread."""
+    spreads = take.poses.translation[:, :-1].var(axis=1).sum(axis=1)
+    stretches = np.array_split(np.arange(len(take)), min(len(take), _POSES))
+    return [int(frames[spreads[frames].argmax()]) for frames in stretches]
+
+
+def _required_bones(attempt: Recognition) -> tuple[str, ...]:
+    return tuple(attempt.mapping[role] for role in REQUIRED_ROLES)
+
+
+def _recognize_pose(
+    skeleton: Skeleton, skinned: Collection[int], posed: list[Skeleton], *, is_rest: bool
+) -> Recognition:
     attempts = []
     for hierarchy in hierarchies(skeleton, skinned):
         names = Names(hierarchy)
         named = names.limbs()
-        for limbs in _guesses(hierarchy, named):
-            attempt = _complete(hierarchy, names, limbs, skinned, by_name=limbs is named)
-            problems = mapping_findings(skeleton, attempt.mapping)
+        for limbs in _guesses(hierarchy, named, posed):
+            by_name = limbs is named
+            attempt = _complete(hierarchy, names, limbs, skinned, by_name=by_name)
+            may_stoop = by_name and not is_rest
+            problems = mapping_findings(skeleton, attempt.mapping, may_stoop=may_stoop)
             if not problems:
                 return attempt
             errors = [Finding(Severity.ERROR, problem.message) for problem in problems]
@@ -55,14 +111,16 @@ def recognize(skeleton: Skeleton, skinned: Collection[int] = ()) -> Recognition:
     return min(attempts, key=lambda attempt: len(attempt.mapping.missing))
 
 
-def _guesses(hierarchy: Hierarchy, named: dict[str, int]) -> Iterator[dict[str, int]]:
+def _guesses(
+    hierarchy: Hierarchy, named: dict[str, int], posed: list[Skeleton]
+) -> Iterator[dict[str, int]]:
     yield named
     # Where names are sound but some bones are absent, others must not be passed off as those.
     limbs = [[named.get(kind + side) for kind in kinds] for kinds in (ARM, LEG) for side in SIDES]
     whole = [[bone for bone in limb if bone is not None] for limb in limbs if None not in limb]
     sound = 2 <= len(whole) < 4 and all(is_limb(hierarchy.skeleton, limb) for limb in whole)
     certain = {role: bone for role, bone in named.items() if sound and "upper_arm" not in role}
-    guess = guess_limbs(hierarchy)
+    guess = guess_limbs(hierarchy, posed)
     if guess and all(bone in (guess[r], guess[opposite_role(r)]) for r, bone in certain.items()):
         yield guess
 
@@ -190,7 +248,9 @@ class _BoneFinder:
             for bone in hierarchy.bones
             if self.height[bone] > 0.9 and self.lateral[bone] < 0.1 and self.off_axis[bone] < 0.5
         }
-        if named := [bone for bone in self.names.candidates("head") if bone in on_top]:
+        heads = self.names.candidates("head")
+        bowed = [bone for bone in heads if self.height[bone] > 0.8 and self.off_axis[bone] < 0.6]
+        if named := [bone for bone in heads if bone in on_top] + bowed:
             return named[:1]
         # The neck is the line of bones that rises farthest from the shoulders or from below them.
         chest = hierarchy.common_ancestor(*self._both("upper_arm"))

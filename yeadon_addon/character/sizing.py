@@ -21,6 +21,14 @@ from .skin import Skin
 # Relative to the skeleton's estimate, the height of a skin that has both a head and feet.
 _WHOLE_SKIN = (0.85, 2.5)
 _STATURE_TOLERANCE = 0.02
+# Each unit in meters, and the statures for which it is believed. No two overlap. Inches are rare,
+# and get a narrow range, lest the arbitrary units of many captures pass for them.
+_USUAL_UNITS = {
+    "centimeters": (0.01, 0.9, 2.5),
+    "millimeters": (0.001, 0.9, 2.5),
+    "inches": (0.0254, 1.3, 2.2),
+    "meters that were taken for centimeters": (100.0, 0.9, 2.5),
+}
 
 
 @dataclass(frozen=True)
@@ -74,12 +82,30 @@ def scale_to_meters(
         return scale, []
     if shortest <= found <= tallest:
         return 1.0, []
-    target = stature or typical_stature(person.sex)
+    return _foreign_unit(found, stature, person.sex)
+
+
+def _foreign_unit(
+    found: float, stature: float | None, sex: Sex | None
+) -> tuple[float, list[Finding]]:
+    """The size of the unit in which a character is `found` tall, with what was assumed."""
+    start = f"The character is {found:.4g} units tall, so it is not in meters."
+    if stature:
+        message = (
+            f"{start} It is scaled by {stature / found:.4g} to the stature of {stature:.3f} m."
+        )
+        return stature / found, [Finding(Severity.NOTE, message)]
+    remedy = "If that is wrong, give its stature or scale (--stature, --scale)."
+    for name, (size, shortest, tallest) in _USUAL_UNITS.items():
+        if shortest <= found * size <= tallest:
+            message = f"{start} It is read as {name}. {remedy}"
+            return size, [Finding(Severity.NOTE, message)]
+    typical = typical_stature(sex)
     message = (
-        f"The character is {found:.3g} units tall, so it is not in meters. It is scaled by "
-        f"{target / found:.4g} to {'the' if stature else 'a typical'} stature of {target:.3f} m."
+        f"{start} No usual unit fits, so it is scaled by {typical / found:.4g} to a typical "
+        f"stature of {typical:.3f} m. {remedy}"
     )
-    return target / found, [Finding(Severity.NOTE, message)]
+    return typical / found, [Finding(Severity.WARNING, message)]
 
 
 def size_body(

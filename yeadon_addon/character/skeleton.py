@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..mechanics.arrays import Array, Mask
-from ..mechanics.transform import Transform
+from ..mechanics.transform import Transform, joined_frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,22 @@ class Skeleton:
         return replace(self, frames=frames, tails=self.tails * factor)
 
     def turned(self, rotation: Array) -> "Skeleton":
-        turn = Transform.of(rotation)
-        return replace(self, frames=turn @ self.frames, tails=turn.apply(self.tails))
+        return self.moved(Transform.of(rotation))
+
+    def moved(self, moves: Transform) -> "Skeleton":
+        """After one rigid move of all bones, or one of each."""
+        return replace(self, frames=moves @ self.frames, tails=moves.apply(self.tails))
+
+    def with_root(self, name: str) -> "Skeleton":
+        """With a new first bone at the origin, from which all the present roots hang."""
+        tail = 0.0, float(np.ptp(self.heads)) / 20, 0.0
+        return Skeleton(
+            (name, *self.names),
+            (-1, *(parent + 1 for parent in self.parents)),
+            joined_frames([Transform.of()[None], self.frames]),
+            np.vstack([tail, self.tails]),
+            np.append(True, self.deform),
+        )
 
     def distance(self, first: int, second: int) -> float:
         return float(np.linalg.norm(self.heads[first] - self.heads[second]))

@@ -9,6 +9,7 @@ import numpy as np
 from ..body.levels import SIDES
 from ..geometry.mesh import TriangleMesh
 from ..mechanics.arrays import Array, IntArray
+from ..mechanics.transform import Transform
 from .layout import Layout, thumb_bones
 
 _LIMB_REGIONS = {
@@ -45,6 +46,15 @@ class Skin:
 
     def scaled(self, factor: float) -> "Skin":
         return replace(self, mesh=TriangleMesh(self.mesh.vertices * factor, self.mesh.triangles))
+
+    def posed(self, moves: Transform) -> "Skin":
+        """After a move of each bone, by linear blend skinning. The first has the loose vertices."""
+        points, (vertices, bones, values) = self.mesh.vertices, self.weights
+        totals = np.bincount(vertices, values, len(points))
+        posed = moves[0].apply(points) * (totals == 0)[:, None]
+        shares = (values / totals[vertices])[:, None]
+        np.add.at(posed, vertices, shares * moves[bones].apply(points[vertices]))
+        return replace(self, mesh=TriangleMesh(posed, self.mesh.triangles))
 
     @property
     def skinned_bones(self) -> set[int]:

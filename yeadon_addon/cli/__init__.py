@@ -5,6 +5,7 @@ import errno
 import io
 import os
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Sequence
@@ -28,7 +29,7 @@ _OUTPUTS = "output", "render"
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     words = sys.argv[1:] if arguments is None else list(arguments)
-    options = _parser(words).parse_args(words)
+    options = _parser(words).parse_args(_with_joined_axes(words))
     with backups.recording(_input_files(options)) as warnings:
         try:
             return options.run(options) or 0
@@ -74,6 +75,17 @@ def _is_closed_pipe(error: Exception) -> bool:
     """Windows calls it an invalid argument."""
     is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
+
+
+def _with_joined_axes(words: list[str]) -> list[str]:
+    """The words with `--up -Y` as `--up=-Y`, since argparse takes the axis for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--up"] and re.fullmatch("-[xyzXYZ]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:

@@ -9,6 +9,7 @@ from ..character.sizing import Person
 from ..errors import YeadonError
 from ..formats.mappings import read_mapping
 from ..formats.sources import load_body
+from .clip_arguments import add_clip_options
 from .messages import show_findings
 from .needs_blender import require_blender
 from .quantities import kilograms, meters
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 Arguments: TypeAlias = argparse._ActionsContainer  # a parser, or a group of its options
 
-CHARACTER_SUFFIXES = ".blend", ".glb", ".gltf", ".fbx", ".bvh"
+CHARACTER_SUFFIXES = ".blend", ".glb", ".gltf", ".vrm", ".fbx", ".bvh"
 CHARACTER_FILES = f"a {', '.join(CHARACTER_SUFFIXES[:-1])} or {CHARACTER_SUFFIXES[-1]} file"
 
 
@@ -70,9 +71,9 @@ def _add_measuring_options(parser: Arguments) -> None:
         "--scale",
         type=float,
         metavar="K",
-        help="meters per file unit (default: 1 for a human-sized skeleton; any other is scaled to "
-        "the stature)",
+        help="meters per file unit (default: that of the usual unit in which it is human-sized)",
     )
+    add_clip_options(parser)
     parser.add_argument(
         "--mapping", metavar="FILE", help="a bone mapping, instead of recognizing the skeleton"
     )
@@ -101,7 +102,9 @@ def request_from(options: argparse.Namespace) -> "Request":
     from ..blender.headless.loading import Request
 
     path, left_out = Path(options.character), tuple(options.leave_out)
-    return Request(path, person, options.scale, mapping, left_out, options.subject)
+    return Request(
+        path, person, options.scale, mapping, left_out, options.subject, options.action, options.up
+    )
 
 
 def figure_from(options: argparse.Namespace) -> "Figure":

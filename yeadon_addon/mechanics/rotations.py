@@ -74,6 +74,16 @@ def to_rotation_vector(rotation: Array) -> Array:
     return 2 * imaginary / np.sinc(half_angle / np.pi)
 
 
+def shortest_turn(start: Array, end: Array) -> Array:
+    """The least rotation that takes one unit vector to another. A half turn is about x, or near."""
+    normal = np.cross(start, end)
+    sine = np.linalg.norm(normal)
+    if sine < 1e-9:
+        spare = np.eye(3)[np.abs(start).argmin()]
+        normal = spare - (spare @ start) * start
+    return about_axis(normal / np.linalg.norm(normal), np.arctan2(sine, start @ end))
+
+
 def slerp(start: Array, end: Array, fraction: Array) -> Array:
     """The rotations at a `fraction` (...) of the shortest way from `start` to `end`."""
     step = to_rotation_vector(transposed(start) @ end)

@@ -4,13 +4,30 @@ import numpy as np
 
 from ..body.subject import Subject
 from ..errors import Finding, Severity, YeadonError
-from ..mechanics.arrays import Array
+from ..mechanics.arrays import Array, unit
 from ..mechanics.motion import Motion
 from .contacts import Contacts
-from .thresholds import ARC_PER_MISFIT, FLOOR_REACH, GLUED_JUMP, GLUED_RATIO, LEAST_ARC, ODD_GRAVITY
+from .kinetics import center_of_mass
+from .thresholds import (
+    ARC_PER_MISFIT,
+    FLOATING_SHARE,
+    FLOOR_REACH,
+    GLUED_JUMP,
+    GLUED_RATIO,
+    HIGHEST_LEAP,
+    LEAST_ARC,
+    LONGEST_BOUNCING,
+    LYING_LEAN,
+    ODD_GRAVITY,
+)
 from .time_series import stretches
 
 FEWEST_FRAMES = 5
+_MOST_GLUED = 2
+GLUED_FRAMES = (
+    _MOST_GLUED + FEWEST_FRAMES
+)  # the opening frames that tell whether a pose is glued on
+_SET_FLOOR = "To set its height, give --floor, or Floor in the analysis's settings."
 _STILL = 1e-6  # no more than rounding
 
 
@@ -33,15 +50,21 @@ def stands_still(motion: Motion) -> bool:
 
 def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[Finding]]:
     """The motion without the rest pose that many converters put first, and a warning if so."""
-    steps = np.linalg.norm(np.diff(motion.links.translation[:6], axis=0), axis=-1).max(axis=-1)
-    if steps[0] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * steps[1:].max()):
+    opening = motion.links.translation[:GLUED_FRAMES]
+    steps = np.linalg.norm(np.diff(opening, axis=0), axis=-1).max(axis=-1)
+    held = int(np.argmax(steps > _STILL)) if len(steps) else 0  # some repeat the pose
+    after = steps[held + 1 : held + FEWEST_FRAMES]
+    if held >= _MOST_GLUED or len(after) < FEWEST_FRAMES - 2:
         return motion, []
+    if steps[held] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * after.max()):
+        return motion, []
+    first, last = motion.first_frame, motion.first_frame + held
+    frames = f"Frames {first} to {last} look" if held else f"Frame {first} looks"
     message = (
-        f"Frame {motion.first_frame} looks like a T-pose glued on before the take: the body jumps "
-        f"{steps[0]:.2f} m from it to the next frame. It is left out."
+        f"{frames} like a T-pose glued on before the take: the body jumps "
+        f"{steps[held]:.2f} m from it to the next frame. It is left out."
     )
-    rest = motion.between(motion.first_frame + 1, motion.last_frame)
-    return rest, [Finding(Severity.WARNING, message)]
+    return motion.between(last + 1, motion.last_frame), [Finding(Severity.WARNING, message)]
 
 
 def frame_rate_findings(
@@ -70,18 +93,52 @@ def _fall(heights: Array, rate: float, stature: float) -> float | None:
     return -2 * parabola[0] if rise > max(LEAST_ARC * stature, ARC_PER_MISFIT * misfit) else None
 
 
+def found_floor_findings(floor: float) -> list[Finding]:
+    message = (
+        f"The body stands {'above' if floor > 0 else 'below'} zero, so the floor is taken at "
+        f"{floor:.2f} m. {_SET_FLOOR}"
+    )
+    return [Finding(Severity.NOTE, message)] if floor else []
+
+
 def floor_findings(contacts: Contacts, given: float | None, stature: float) -> list[Finding]:
-    gap = contacts.heights.min()
-    if given is None and contacts.floor != 0:
-        message = f"The body stands below zero, so the floor is taken at {contacts.floor:.2f} m."
-        return [Finding(Severity.NOTE, message)]
-    if gap < -2 * FLOOR_REACH * stature:
-        message = f"The body sinks up to {-gap:.2f} m into the floor. Check the floor height."
-        return [Finding(Severity.WARNING, message)]
-    if contacts.airborne.all() and gap > FLOOR_REACH * stature:
-        message = (
-            f"No foot or hand comes nearer the floor than {gap:.2f} m. If the body stands on "
-            "something, set the floor height."
+    findings = found_floor_findings(contacts.floor) if given is None else []
+    if (gap := contacts.heights.min()) < -2 * FLOOR_REACH * stature:
+        message = f"The body sinks up to {-gap:.2f} m into the floor. {_SET_FLOOR}"
+        findings.append(Finding(Severity.WARNING, message))
+    return findings
+
+
+def misreadings(
+    subject: Subject, motion: Motion, contacts: Contacts, gravity: float
+) -> list[Finding]:
+    """Warnings of what is so absurd that the file was more likely misread than meant so."""
+    com, stature, messages = center_of_mass(subject.tree.inertias, motion), subject.stature, []
+    soles = np.hstack(contacts.corners[:2]).mean(axis=1)
+    uprights = np.maximum(unit(com - soles)[:, 2], motion.links.rotation[:, 0, 2, 2])
+    if uprights.max() < np.cos(LYING_LEAN):
+        messages.append(
+            "The body lies or is upside down throughout. Unless it is meant to, its up axis is "
+            "likely misread: attach it with another (--up, or Up in the Character panel)."
         )
-        return [Finding(Severity.NOTE, message)]
-    return []
+    if not contacts.airborne.all():
+        for run in stretches(contacts.airborne, FEWEST_FRAMES):
+            seconds = (run.stop - run.start) / motion.rate
+            if (
+                rise := max(gravity * seconds**2 / 8, np.ptp(com[run, 2]))
+            ) > HIGHEST_LEAP * stature:
+                first, last = motion.frame_numbers[run][[0, -1]]
+                messages.append(
+                    f"No foot or hand is on the floor in frames {first} to {last}, which as a leap "
+                    f"would be {rise:.0f} m high. That is likely a misreading: the body rests on "
+                    "something else, or the floor, the scale or the frame rate is wrong."
+                )
+    gaps = contacts.heights.min(axis=1)
+    floating = (contacts.airborne & (gaps > FLOOR_REACH * stature)).mean()
+    if floating == 1 or (floating > FLOATING_SHARE and motion.times[-1] > LONGEST_BOUNCING):
+        when = "throughout" if floating == 1 else f"in {100 * floating:.0f}% of the frames"
+        messages.append(
+            f"The body floats {when}, about {np.median(gaps):.2f} m above the floor. Unless it is "
+            f"meant to, the floor is likely misread. {_SET_FLOOR}"
+        )
+    return [Finding(Severity.WARNING, message) for message in messages if gravity > 0]

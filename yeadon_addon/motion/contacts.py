@@ -12,7 +12,7 @@ import numpy as np
 
 from ..body.subject import Subject
 from ..errors import YeadonError, suggestion
-from ..mechanics.arrays import Array, Mask
+from ..mechanics.arrays import Array, IntArray, Mask, length
 from ..mechanics.dynamics import EARTH_GRAVITY
 from ..mechanics.motion import Motion
 from . import thresholds
@@ -57,8 +57,10 @@ def detect_contacts(
 ) -> Contacts:
     """Which limbs touch on each frame, under `gravity` in m/s² and after the user's `overrides`.
 
-    Without a `floor` height in meters it is at zero, unless the body stands well below that.
+    Without a `floor` height in meters that is found from the motion.
     """
+    if floor is None and gravity == 0:  # a weightless body does not rest on what it is level with
+        floor = min(find_floor(subject, motion), 0.0)
     held = contacts_at_rest(subject, motion, floor)
     low, heights = held.touching, held.heights / subject.stature
     _, acceleration = derivatives(
@@ -83,22 +85,41 @@ def flights(contacts: Contacts, motion: Motion) -> list[tuple[int, int]]:
     return [(motion.first_frame + run.start, motion.first_frame + run.stop - 1) for run in runs]
 
 
+def find_floor(subject: Subject, motion: Motion) -> float:
+    """The floor's height in meters: zero, unless the body stands well below or above that."""
+    links, stature = motion.links[floor_samples(len(motion))], subject.stature
+    left, right, *hands = (contact.corners(links) for contact in subject.contacts)
+    # A captured hand that leans on the floor often points into it, so only its middle counts.
+    corners = np.hstack([left, right, *(hand.mean(axis=1, keepdims=True) for hand in hands)])
+    lowest, reach = corners[..., 2].min(axis=1), thresholds.FLOOR_REACH * stature
+    level = float(np.sort(lowest)[len(lowest) // 4])
+    if level < -reach:
+        return level
+    resting = np.abs(lowest - np.quantile(lowest, 0.1)) < thresholds.PLANTED_RISE * stature
+    if lowest.min() < reach or resting.mean() < thresholds.RESTING_SHARE:
+        return 0.0
+    # A body that is moved as one piece does not stand on anything.
+    pelvis = links.translation[resting, :1]
+    sway = np.ptp(length(corners[resting] - pelvis), axis=0).max()
+    return float(np.median(lowest[resting])) if sway > thresholds.LEAST_SWAY * stature else 0.0
+
+
+def floor_samples(frames: int) -> IntArray:
+    """The indices of the frames that decide the floor of a clip of this length."""
+    return np.linspace(0, frames - 1, min(frames, thresholds.FLOOR_SAMPLES)).round().astype(int)
+
+
 def contacts_at_rest(subject: Subject, motion: Motion, floor: float | None = None) -> Contacts:
     """The contacts if each frame's pose were held still."""
     corners = tuple(contact.corners(motion.links) for contact in subject.contacts)
     lowest = np.array([points[..., 2].min(axis=-1) for points in corners]).T
     if floor is None:
-        floor = _floor_under(lowest, subject.stature)
+        floor = find_floor(subject, motion)
     heights = (lowest - floor) / subject.stature
     lowest_above_floor = np.maximum(heights.min(axis=1, keepdims=True), 0)
     low = heights < np.minimum(thresholds.FLOOR_REACH, lowest_above_floor + thresholds.PLANTED_RISE)
     limbs = tuple(contact.name for contact in subject.contacts)
     return Contacts(limbs, corners, low, floor, lowest - floor)
-
-
-def _floor_under(lowest: Array, stature: float) -> float:
-    level = float(np.sort(lowest.min(axis=1))[len(lowest) // 4])
-    return level if level < -thresholds.FLOOR_REACH * stature else 0.0
 
 
 def _speeds(corners: Sequence[Array], bearing: Mask, rate: float) -> Array:

@@ -45,6 +45,24 @@ GLUED_RATIO = 4.0  # times the greatest of the next few steps, which that jump m
 ODD_GRAVITY = 2.0  # factor on gravity; a frame rate that is wrong by half or double makes it 4
 LEAST_ARC = 0.01  # statures that a flight must both rise and fall to show its gravity
 ARC_PER_MISFIT = 8.0  # times its RMS distance from a parabola, which that rise must exceed too
+FLOOR_SAMPLES = 250  # frames from all over a clip that decide its floor
+RESTING_SHARE = 0.2  # of the frames, in which a limb must rest on a floor above zero
+LEAST_SWAY = 0.002  # statures that a body must move over its feet there, or it merely hovers
+LYING_LEAN = radians(60)  # from the vertical, beyond which a body lies
+FLOATING_SHARE = 0.65  # of the frames, clear of the floor; a sprinter has fewer
+LONGEST_BOUNCING = 5.0  # seconds; a shorter clip may be little but a jump
+HIGHEST_LEAP = 2.5  # statures that a flight may rise; a trampolinist's take about two seconds
+
+# Which way is up. All are assumed.
+STANDING_LEAN = radians(35)  # of the line from the ankles to the shoulders, even on a chair
+FLAT_FOOT = radians(-10), radians(50)  # by which the line from the ankle to the ball dips
+STRAIGHT_LEG = 0.8  # of its length, from the hip to the ankle; a knee at a right angle gives 0.7
+SUPPORT_GAP = 0.15  # statures that the body's middle may be beside its lowest joints
+JOINT_HEIGHTS = -0.03, 0.08  # statures above a floor at zero, for the lowest joint
+LOWEST_HIPS = 0.03  # statures above the floor, which the flesh keeps even when lying
+UP_HEAD_START = 0.25  # points for the expected axis, and as many for that of the rest pose
+LEAST_UP_SCORE = 0.7  # points, of at most two, that another axis needs
+CERTAIN_UP_LEAD = 0.5  # points; with a smaller lead the choice gets a warning
 
 # Flights. All are assumed, the first three a little beyond athletes without a trampoline.
 FASTEST_RISE = 5.0  # m/s

@@ -21,6 +21,12 @@ def animated_frames(armature: Object, scene: Scene) -> tuple[int, int]:
     return ceil(round(first, 3)), floor(round(last, 3))
 
 
+def is_animated(armature: Object) -> bool:
+    """Whether an action or a strip moves the armature."""
+    animation = armature.animation_data
+    return bool(animation and (animation.action or _strips(armature)))
+
+
 def first_frame(armature: Object, scene: Scene) -> int:
     """The file's, at which time is zero."""
     return min(scene.frame_start, animated_frames(armature, scene)[0])

@@ -41,6 +41,7 @@ SEGMENT = "yeadon_segment"
 SOLID = "yeadon_solid"
 SOLE = "yeadon_sole"
 MAPPED_AS = "yeadon_mapped_as"  # on a character's bone: its name in the stored mapping
+ADDED = "yeadon_added"  # on a pelvis bone that we gave to a character
 RING = "yeadon_ring"
 SCALER = "yeadon_scaler"
 HUNG_FROM = "yeadon_hung_from"  # on an object whose bone went with its segment: that bone

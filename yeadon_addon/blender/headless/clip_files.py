@@ -14,6 +14,7 @@ from ...mechanics.motion import Motion
 from ...steps import finish
 from ..animation.controls import is_control_rig
 from ..animation.sampling import snapshot_steps
+from ..animation.timing import set_frame_rate
 from ..data.matrices import to_transform
 from ..data.units import frame_rate
 from ..figure.character.meshes import character_meshes
@@ -21,7 +22,6 @@ from ..figure.character.scaling import scale_character
 from ..figure.figure import Figure
 from ..workflows.transfer import add_performer
 from .blend_files import new_blend, quietly, save_blend
-from .character_files import set_frame_rate
 
 
 def save_clip(figure: Figure, frames: tuple[int, int], path: Path) -> list[Finding]:

@@ -1,5 +1,6 @@
 """Analyzes a figure's animation, keeps the result, and tells when that has gone stale."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from ..data.units import as_typed, meters_per_unit
 from ..figure.figure import Figure
 from ..figure.kinds import active_figure, figure_of
 from .analysis_curves import write_curves
+from .floors import clip_floor
 
 _SAME_POSE = 1e-4
 
@@ -58,7 +60,11 @@ def analysis_steps(
             f"{figure.armature.name} has no animation: give it an action. The viewport overlay "
             "shows the balance of a single pose."
         )
-    return analyze(figure.subject, motion, settings)
+    if settings.floor is not None or frames == animated_frames(figure.armature, scene):
+        return analyze(figure.subject, motion, settings)
+    floor, findings = clip_floor(figure, scene, motion)
+    analysis = analyze(figure.subject, motion, replace(settings, floor=floor))
+    return replace(analysis, findings=(*findings, *analysis.findings))
 
 
 def analyze_active(context: Context) -> Steps[Analysis]:

@@ -7,12 +7,15 @@ from pathlib import Path
 from bpy.types import Context, Object
 
 from ...body.measurements import Sex
-from ...character.mapping import BoneMapping, mapping_findings
+from ...character.mapping import BoneMapping
 from ...character.sizing import Person
 from ...errors import Finding, Severity, YeadonError
 from ...formats.mappings import read_mapping, write_mapping
 from ...formats.saved.attachment import Setup
 from ...formats.sources import load_body
+from ..animation.clips import clip_findings
+from ..animation.takes import sample_take
+from ..animation.timeline import is_animated
 from ..data import keys
 from ..data.followers import tagged_children
 from ..data.results import ANALYSES, PREVIEWS
@@ -21,8 +24,9 @@ from ..data.shot_settings import SETTINGS
 from ..data.storage import stored_definition
 from ..figure.character import attaching, setups
 from ..figure.character.attaching import Measured, measure_character
-from ..figure.character.bones import read_skeleton
+from ..figure.character.bones import stored_standing
 from ..figure.character.meshes import character_meshes, likely_extras, part_names
+from ..figure.character.postures import Posture, UpChoice, find_posture
 from ..figure.character.reading import stored_attachment
 from ..figure.character.rings import shape_rings, with_moved_rings
 from ..figure.kinds import figure_of
@@ -34,20 +38,24 @@ def person_of(sex: Sex | None, stature: float | None, mass: float | None, source
 
 
 def attach(
-    context: Context, armature: Object, person: Person, scale: float | None
+    context: Context, armature: Object, person: Person, scale: float | None, up: str | None = None
 ) -> list[Finding]:
+    """`up` is one of the scene's axes. Without it, an animated character's is found at first."""
     attaching.check_attachable(armature)
-    setup, findings = setups.usable_setup(context, armature)
+    take = sample_take(context, armature)
+    setup, findings = setups.usable_setup(context, armature, take)
+    may_turn = up is not None or (is_animated(armature) and not has_body(armature))
+    posture = find_posture(context, armature, setup, take, UpChoice(up) if may_turn else None)
     if has_body(armature) and person.body is None:
         before = stored_definition(armature).measurements
         person = replace(person, sex=person.sex or before.sex, mass=person.mass or before.mass)
     setup = with_moved_rings(context, armature, setup)
     findings += attaching.attach(
-        context, armature, measure_character(context, armature, setup, person, scale)
+        context, armature, measure_character(context, armature, setup, person, scale, posture)
     )
     body = stored_definition(armature).body
     summary = f"{armature.name} has a body of {body.mass:.1f} kg and {body.stature:.2f} m."
-    return [Finding(Severity.NOTE, summary), *findings]
+    return [Finding(Severity.NOTE, summary), *findings, *clip_findings(armature)]
 
 
 def detach(context: Context, armature: Object) -> None:
@@ -62,7 +70,7 @@ def detach(context: Context, armature: Object) -> None:
 
 def recognize(context: Context, armature: Object) -> list[Finding]:
     """What is found is kept even if it is incomplete, for the user to finish."""
-    proposed, findings = setups.propose_setup(context, armature)
+    proposed, findings = setups.propose_setup(context, armature, sample_take(context, armature))
     _store_mapping(context, armature, proposed.mapping)
     return findings
 
@@ -70,7 +78,7 @@ def recognize(context: Context, armature: Object) -> list[Finding]:
 def load_mapping(context: Context, armature: Object, path: str) -> list[Finding]:
     mapping = read_mapping(path)
     _store_mapping(context, armature, mapping)
-    return mapping_findings(read_skeleton(armature, 1.0), mapping)
+    return setups.setup_findings(armature, mapping)
 
 
 def save_mapping(context: Context, armature: Object, path: str) -> Path:
@@ -140,14 +148,17 @@ def measure_rings(context: Context, armature: Object, reset: bool) -> list[Findi
 def _measure_again(context: Context, armature: Object, setup: Setup) -> Measured:
     figure = figure_of(armature, context.scene)
     person = Person(figure.body.measurements.sex)
-    measured = measure_character(context, armature, setup, person, scale=1.0)
+    posture = Posture(stored_standing(armature))
+    measured = measure_character(context, armature, setup, person, 1.0, posture)
     if not measured.sizing.scan.rings:
         raise YeadonError(f"{armature.name} has no mesh to measure, so it has no rings.")
     return measured
 
 
 def _setup(context: Context, armature: Object) -> Setup:
-    return setups.stored_setup(armature) or setups.propose_setup(context, armature)[0]
+    if setup := setups.stored_setup(armature):
+        return setup
+    return setups.propose_setup(context, armature, sample_take(context, armature))[0]
 
 
 def _store_mapping(context: Context, armature: Object, mapping: BoneMapping) -> None:

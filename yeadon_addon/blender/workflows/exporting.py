@@ -10,8 +10,10 @@ from ...body.pose import Pose
 from ...errors import Finding, Severity
 from ...formats.models.export import Export, plan_export
 from ...formats.motions.trajectory_export import plan_motion_export
+from ...mechanics.motion import Motion
 from ...mechanics.transform import Transform
-from ...motion.clip_checks import stands_still
+from ...motion.clip_checks import FEWEST_FRAMES, misreadings, stands_still, without_glued_pose
+from ...motion.contacts import detect_contacts
 from ...motion.ik.retargeting import fit_motion
 from ...simulation.options import ExportOptions, FigureExport
 from ...simulation.own_links import with_offsets
@@ -19,14 +21,24 @@ from ...steps import Steps
 from ..animation.sampling import sampling_steps
 from ..figure.character.surfaces import read_own_skeleton
 from ..figure.figure import Figure
+from .analysis import settings_of
+from .floors import clip_floor
 
 _EXACT = 0.001  # m
 
 
 def export_steps(
-    figure: Figure, scene: Scene, path: Path, options: ExportOptions, wanted: FigureExport
+    figure: Figure,
+    scene: Scene,
+    path: Path,
+    options: ExportOptions,
+    wanted: FigureExport,
+    floor: float | None = None,
 ) -> Steps[Export]:
-    """Write the model and any motion. On the model's skeleton, that is the nearest it can make."""
+    """Write the model and any motion. On the model's skeleton, that is the nearest it can make.
+
+    The motion's `floor`, or else the analysis's, becomes the engine's.
+    """
     own = read_own_skeleton(bpy.context, figure) if wanted.own_skeleton else None
     subject, bones, frames = figure.subject, slice(len(figure.bones)), wanted.frames
     pose: Pose | Transform | None = wanted.pose
@@ -37,7 +49,11 @@ def export_steps(
         pose = figure.segment_frames()
     if frames is None:
         return plan_export(subject, path, options, pose, own).write()
-    motion, findings = (yield from sampling_steps(figure, scene, *frames)), []
+    motion = yield from sampling_steps(figure, scene, *frames)
+    motion, floor, findings = _on_its_floor(figure, scene, motion, floor)
+    lowering = Transform.of(translation=(0.0, 0.0, -floor))
+    motion = replace(motion, links=lowering @ motion.links)
+    pose = lowering @ pose if isinstance(pose, Transform) else pose
     if own:
         exported = replace(motion, links=motion.links[:, bones])
         subject = with_offsets(subject, exported.links[0])
@@ -53,3 +69,20 @@ def export_steps(
         text = f"{figure.armature.name} does not move in frames {frames[0]} to {frames[1]}."
         findings.append(Finding(Severity.WARNING, text))
     return replace(export, findings=(*findings, *export.findings)).write()
+
+
+def _on_its_floor(
+    figure: Figure, scene: Scene, motion: Motion, floor: float | None
+) -> tuple[Motion, float, list[Finding]]:
+    """The take and its floor as the analysis finds them, with what it would say of those."""
+    settings = settings_of(figure.armature, scene)
+    settings = settings if floor is None else replace(settings, floor=floor)
+    take, findings = without_glued_pose(figure.subject, motion)
+    if (floor := settings.floor) is None:
+        floor, notes = clip_floor(figure, scene, motion)
+        findings += notes
+    if len(take) >= FEWEST_FRAMES:
+        gravity = -settings.gravity[2]
+        contacts = detect_contacts(figure.subject, take, floor, gravity, settings.contacts)
+        findings += misreadings(figure.subject, take, contacts, gravity)
+    return take, floor, findings

@@ -1,6 +1,7 @@
 """Previews a figure's true flight, bakes it, and plays the examples."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from math import ceil, tau
 from pathlib import Path
 
@@ -44,12 +45,17 @@ _DENSE = 0.9  # keys a frame
 
 
 def repair_steps(
-    figure: Figure, scene: Scene, frames: tuple[int, int] | None, blend_seconds: float
+    figure: Figure,
+    scene: Scene,
+    frames: tuple[int, int] | None,
+    blend_seconds: float,
+    floor: float | None = None,
 ) -> Steps[Plan]:
-    """Plan to repair the airborne `frames`, or each flight, on the analysis's floor."""
+    """Plan to repair the airborne `frames`, or each flight, on `floor` or else the analysis's."""
     if frames is not None:
         require_frames(*frames, frame_rate(scene))
     settings = settings_of(figure.armature, scene)
+    settings = settings if floor is None else replace(settings, floor=floor)
     animated = yield from sampling_steps(figure, scene, *animated_frames(figure.armature, scene))
     return (yield from plan_repair(figure.subject, animated, frames, settings, blend_seconds))
 

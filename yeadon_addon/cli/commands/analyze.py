@@ -10,14 +10,13 @@ from ...motion.analysis import DEFAULT_FRICTION, AnalysisSettings
 from ...motion.contacts import ContactOverride
 from ...reports.analysis_page import write_analysis
 from ..character_arguments import add_character_arguments, figure_from
+from ..clip_arguments import add_floor_option
 from ..frame_ranges import frame_range
 from ..messages import show_findings
 from ..progress import finish_with_progress
-from ..quantities import meters
 
 _NUMBERS = {
     "cutoff": ("HZ", "the low-pass filter's cut-off; 0 for none (default: chosen from the motion)"),
-    "floor": ("M", "the floor's height (default: zero)"),
     "gravity": ("G", "downward, in m/s² (default: the scene's)"),
     "friction": ("MU", f"the floor's coefficient of friction (default: {DEFAULT_FRICTION})"),
     "strength": ("K", "times the strength of an elite athlete of this size (default: 1)"),
@@ -27,9 +26,9 @@ _NUMBERS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_character_arguments(parser, "FILE", fps=True)
     parser.add_argument("--frames", metavar="A:B", help="only these frames, counted from 1")
+    add_floor_option(parser)
     for name, (metavar, meaning) in _NUMBERS.items():
-        kind = meters if metavar == "M" else float
-        parser.add_argument(f"--{name}", type=kind, metavar=metavar, help=meaning)
+        parser.add_argument(f"--{name}", type=float, metavar=metavar, help=meaning)
     for flag, verb in ("--contact", "touches"), ("--no-contact", "does not touch"):
         parser.add_argument(
             flag,
@@ -70,7 +69,11 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _with_numbers(saved: AnalysisSettings, options: argparse.Namespace) -> AnalysisSettings:
-    given = {name: value for name in _NUMBERS if (value := getattr(options, name)) is not None}
+    given = {
+        name: value
+        for name in ("floor", *_NUMBERS)
+        if (value := getattr(options, name)) is not None
+    }
     if "gravity" in given:
         given["gravity"] = 0.0, 0.0, -given["gravity"]
     return replace(saved, **given)

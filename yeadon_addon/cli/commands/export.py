@@ -27,6 +27,7 @@ from ..character_arguments import (
     add_character_options,
     figure_from,
 )
+from ..clip_arguments import add_floor_option
 from ..frame_ranges import frame_range
 from ..messages import show_findings
 from ..progress import clear_progress, finish_with_progress
@@ -87,6 +88,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--velocities", action="store_true", help="add the velocities to the motion's table"
     )
+    add_floor_option(parser)
     for_characters = parser.add_argument_group("for a character or a clip")
     add_character_options(for_characters, fps=True, body="measurements")
 
@@ -98,6 +100,8 @@ def run(options: argparse.Namespace) -> int:
     refuse_to_replace_body(options)
     if options.velocities and options.motion is None:
         raise YeadonError("Only a motion has velocities; add --motion.")
+    if options.floor is not None and options.motion is None:
+        raise YeadonError("Only a motion has a floor to set; add --motion.")
     pose = load_pose(options.pose) if options.pose else None
     if Path(options.body).suffix.lower() in CHARACTER_SUFFIXES:
         _export_figure(options, pose)
@@ -152,16 +156,18 @@ def _export_figure(options: argparse.Namespace, pose: Pose | None) -> None:
     figure = _figure(options)
 
     from ...blender.animation.timeline import animated_frames
+    from ...blender.data.settings import register_settings
     from ...blender.headless.blend_files import present_scene
     from ...blender.workflows.exporting import export_steps
 
+    register_settings()  # a .blend may have its floor saved in it
     scene, frames = present_scene(), None
     path = output_path(options.output, figure.armature.name, options.format)
     if options.motion is not None:
         frames = frame_range(options.motion, animated_frames(figure.armature, scene))
     own = options.skeleton == "own"
     wanted = FigureExport(own, pose, options.current_pose, frames, options.velocities)
-    steps = export_steps(figure, scene, path, _settings(options), wanted)
+    steps = export_steps(figure, scene, path, _settings(options), wanted, options.floor)
     show_findings(_announce(finish_with_progress(steps), figure.body, pose))
 
 

@@ -16,6 +16,7 @@ from ...motion.flight.simulation import Flight
 from ...motion.thresholds import BLEND_SECONDS
 from ...reports import flight_page
 from ..character_arguments import add_character_arguments, figure_from, refuse_two_bodies
+from ..clip_arguments import add_floor_option
 from ..frame_ranges import frame_range
 from ..messages import show_findings
 from ..needs_blender import require_blender
@@ -23,7 +24,7 @@ from ..progress import finish_with_progress
 
 _CLIPS = ".blend", ".bvh", ".glb"
 _EXAMPLE_RATE = 60.0
-_FOR_FILES_ONLY = "frames", "subject", "scale", "mapping", "leave_out"
+_FOR_FILES_ONLY = "frames", "subject", "scale", "mapping", "leave_out", "floor", "up", "action"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--frames", metavar="A:B", help="the frames in the air (default: each detected flight)"
     )
+    add_floor_option(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -66,7 +68,8 @@ def _repair(options: argparse.Namespace) -> Sequence[Flight]:
     scene = present_scene()
     whole = animated_frames(figure.armature, scene)
     frames = None if options.frames is None else frame_range(options.frames, whole)
-    plan = finish_with_progress(repair_steps(figure, scene, frames, BLEND_SECONDS))
+    plan = finish_with_progress(repair_steps(figure, scene, frames, BLEND_SECONDS, options.floor))
+    show_findings(plan.findings)
     show_findings(plan.rate_findings if options.fps is None else ())
     if options.output.suffix.lower() in _CLIPS:
         show_findings(finish_with_progress(bake_steps(figure, plan)))

@@ -3,8 +3,12 @@
 import json
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
+
+import numpy as np
 
 from ...character.mapping import BoneMapping
+from ...character.standing import StandingPose
 from ...errors import YeadonError
 from ..mappings import mapping_from, mapping_record
 
@@ -29,6 +33,7 @@ class Attachment:
     size: float
     centers: dict[str, tuple[float, float]]
     hand_rolls: tuple[float, float]
+    standing: StandingPose = field(default_factory=StandingPose)
 
 
 def setup_text(setup: Setup) -> str:
@@ -38,6 +43,7 @@ def setup_text(setup: Setup) -> str:
 
 def attachment_text(attachment: Attachment) -> str:
     record = vars(attachment) | {"setup": json.loads(setup_text(attachment.setup))}
+    record["standing"] = vars(attachment.standing)
     return json.dumps(record, separators=(",", ":"))
 
 
@@ -60,11 +66,23 @@ def parse_attachment(text: str) -> Attachment:
     try:
         record = json.loads(text)
         left, right = record["hand_rolls"]
+        setup = parse_setup(json.dumps(record["setup"]))
         return Attachment(
-            parse_setup(json.dumps(record["setup"])),
+            setup,
             float(record["size"]),
             {level: (float(x), float(y)) for level, (x, y) in record["centers"].items()},
             (float(left), float(right)),
+            _standing(record.get("standing", {}), setup.mapping),
         )
     except _DAMAGE as error:
         raise YeadonError(_DAMAGED) from error
+
+
+def _standing(record: dict[str, Any], mapping: BoneMapping) -> StandingPose:
+    moves = {
+        role: tuple(
+            map(tuple, np.reshape(record["moves"][role], (len(names), 7)).astype(float).tolist())
+        )
+        for role, names in (mapping.bones.items() if record.get("moves") else ())
+    }
+    return StandingPose(float(record.get("scale", 1.0)), moves)

@@ -117,6 +117,7 @@ def analyze(subject: Subject, motion: Motion, settings: AnalysisSettings | None 
     friction = settings.friction
     rules = VerdictRules(motion, kinetics, contacts, ground, joints, stature, friction, cutoff)
     findings += clip_checks.floor_findings(contacts, settings.floor, stature)
+    findings += clip_checks.misreadings(subject, motion, contacts, -gravity[2])
     findings += clip_checks.frame_rate_findings(
         kinetics.com, contacts, motion.rate, -gravity[2], stature
     )

@@ -10,7 +10,13 @@ from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
 from ...steps import Steps
 from ..analysis import AnalysisSettings
-from ..clip_checks import frame_rate_findings, require_usable, without_glued_pose
+from ..clip_checks import (
+    floor_findings,
+    frame_rate_findings,
+    misreadings,
+    require_usable,
+    without_glued_pose,
+)
 from ..contacts import detect_contacts, flights
 from ..kinetics import center_of_mass
 from .checks import take_off_findings
@@ -24,12 +30,14 @@ class Plan:
     """The `motion` that is to replace the `animated` one, and its true `flights`.
 
     `rate_findings` doubt the frame rate, which helps with a captured file but not a keyed jump.
+    The other `findings` tell how the clip was read.
     """
 
     animated: Motion
     motion: Motion
     flights: tuple[Flight, ...]
     rate_findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
     def nearest_flight(self, frame: int) -> Flight:
         def distance(flight: Flight) -> int:
@@ -47,23 +55,32 @@ def plan_repair(
 ) -> Steps[Plan]:
     """Repair the airborne `frames`, or else each flight that the `settings` find."""
     require_usable(animated)
-    take, _ = without_glued_pose(subject, animated)
+    take, findings = without_glued_pose(subject, animated)
     gravity = np.array(settings.gravity)
     contacts = detect_contacts(subject, take, settings.floor, -gravity[2], settings.contacts)
     ranges = [(a, b) for a, b in flights(contacts, take) if b - a + 1 >= FEWEST_FRAMES]
+    findings += floor_findings(contacts, settings.floor, subject.stature)
+    doubts = misreadings(subject, take, contacts, -gravity[2])
     if frames is None and (not ranges or contacts.airborne.all()):
         found = "never touches" if ranges else "never leaves"
         raise YeadonError(
             f"No jump is found: in frames {take.first_frame} to {take.last_frame} the body {found} "
-            "the floor. Give the frames that are in the air."
+            "the floor. Give the frames that are in the air.",
+            doubts,
+        )
+    if frames is None and doubts:
+        raise YeadonError(
+            "The clip may be misread, so it is left as it is. To repair a flight all the same, "
+            "give the frames that are in the air.",
+            doubts,
         )
     ranges = ranges if frames is None else [frames]
     repair = yield from repair_steps(subject, take, ranges, gravity, blend_seconds)
     motion = copied(animated)
     overwrite(motion, take.first_frame, repair.motion.links)
     com = center_of_mass(subject.tree.inertias, take)
-    findings = frame_rate_findings(com, contacts, take.rate, -gravity[2], subject.stature)
-    return Plan(animated, motion, repair.flights, tuple(findings))
+    rates = frame_rate_findings(com, contacts, take.rate, -gravity[2], subject.stature)
+    return Plan(animated, motion, repair.flights, tuple(rates), (*findings, *doubts))
 
 
 def plan_simulation(

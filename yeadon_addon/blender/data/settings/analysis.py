@@ -51,7 +51,7 @@ class YeadonAnalysis(PropertyGroup):
     cutoff: _number(
         "Cut-off", "Smooth away what is faster than this, in Hz; 0 is no filter", default=6, min=0
     )
-    use_floor: _switch("Own Floor", "Set the floor's height instead of using the scene's zero")
+    use_floor: _switch("Own Floor", "Set the floor's height instead of finding it")
     floor: _number("Floor", "The floor's height in the world", subtype="DISTANCE", unit="LENGTH")
     use_gravity: _switch("Own Gravity", "Set gravity instead of using the scene's")
     gravity: _number("Gravity", "Downward, in m/s²", default=9.81, min=0)

@@ -2,19 +2,18 @@
 
 from typing import Any
 
+import bpy
 from bpy.types import Context, Object, UILayout
 
-from ....character.mapping import mapping_findings
 from ....character.roles import CHAIN_ROLES, REQUIRED_ROLES, ROLES, role_label
 from ....errors import Severity, YeadonError
 from ....formats.saved.attachment import Setup
 from ...data import keys
 from ...data.followers import tagged_children
 from ...data.selection import has_body
-from ...figure.character.bones import read_skeleton
 from ...figure.character.meshes import character_meshes, likely_extras
 from ...figure.character.reading import stored_attachment
-from ...figure.character.setups import stored_setup
+from ...figure.character.setups import setup_findings, stored_setup
 from ...ui.panels import draw_message, with_labels_beside
 from .properties import CHAIN_FIELDS, field_name
 
@@ -29,8 +28,10 @@ _GROUPS = {
 def draw_character(layout: UILayout, context: Context, armature: Object) -> None:
     settings = context.window_manager.operator_properties_last("yeadon.attach")
     column = with_labels_beside(layout)
-    for name in "sex", "stature", "mass":
+    for name in "sex", "stature", "mass", "up":
         column.prop(settings, name)
+    if armature.animation_data and len(bpy.data.actions) > 1:
+        column.prop(armature.yeadon_character, "clip")  # type: ignore[attr-defined]
     row = layout.row(align=True)
     row.scale_y = 1.3
     if not has_body(armature):
@@ -56,7 +57,7 @@ def draw_bones(layout: UILayout, context: Context, armature: Object) -> None:
     setup = _readable_setup(armature)
     if setup is None:
         return
-    for finding in mapping_findings(read_skeleton(armature, 1.0), setup.mapping):
+    for finding in setup_findings(armature, setup.mapping):
         draw_message(layout, context, finding.message, finding.severity)
     for heading, roles in _GROUPS.items():
         column = layout.column(align=True)

@@ -1,10 +1,11 @@
 """Operators that attach a body to a character, adjust it, and take it away again."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, Object
+from bpy.types import Context, Event, Menu, Object
 
 from ....steps import Steps
 from ...data import keys
@@ -17,8 +18,9 @@ from ...ui.operators import ExportHelper, ImportHelper, Operator, chosen_path, f
 from .selection import active_character
 
 if TYPE_CHECKING:
-    from ...workflows import characters, transfer
+    from ...workflows import character_import, characters, transfer
 else:
+    character_import = LazyModule("...workflows.character_import", __package__)
     transfer = LazyModule("...workflows.transfer", __package__)
     characters = LazyModule("...workflows.characters", __package__)
 
@@ -69,6 +71,14 @@ class YEADON_OT_attach(CharacterOperator):
         precision=4,
         options={"SKIP_SAVE"},
     )
+    up: EnumProperty(
+        name="Up",
+        description="The scene's axis along which the character stands; it is turned upright",
+        items=[
+            ("AUTO", "Automatic", "Find it from the animation"),
+            *((axis, axis, f"The {axis} axis is up") for axis in ("X", "Y", "Z", "-X", "-Y", "-Z")),
+        ],
+    )
     body: path_field(
         "Body", "A measurement file or a preset's name, to use instead of measuring", "SKIP_SAVE"
     )
@@ -80,8 +90,24 @@ class YEADON_OT_attach(CharacterOperator):
             as_typed(self.mass) or None,
             full_path(self.body),
         )
-        scale = as_typed(self.scale) or None
-        self.report_findings(characters.attach(context, self.armature(context), person, scale))
+        scale, up = as_typed(self.scale) or None, None if self.up == "AUTO" else self.up
+        self.report_findings(characters.attach(context, self.armature(context), person, scale, up))
+
+
+class YEADON_OT_import_character(Operator, ImportHelper):  # type: ignore[misc]
+    """Import a character or a clip as the command line does: checked, and at its own frame rate"""
+
+    bl_idname = "yeadon.import_character"
+    bl_label = "Import Character"
+
+    filter_glob: StringProperty(default="*.glb;*.gltf;*.vrm;*.fbx;*.bvh", options={"HIDDEN"})
+
+    def run(self, context: Context) -> None:
+        self.report_findings(character_import.import_character(context, Path(chosen_path(self))))
+
+
+def draw_import_item(menu: Menu, context: Context) -> None:
+    menu.layout.operator("yeadon.import_character", text="Yeadon Character (.glb/.vrm/.fbx/.bvh)")
 
 
 class YEADON_OT_detach(CharacterOperator):
@@ -228,6 +254,7 @@ class YEADON_OT_transfer_motion(Job, AttachedOperator):
 
 CLASSES = (
     YEADON_OT_attach,
+    YEADON_OT_import_character,
     YEADON_OT_detach,
     YEADON_OT_recognize_bones,
     YEADON_OT_import_mapping,

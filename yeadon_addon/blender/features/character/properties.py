@@ -1,17 +1,21 @@
 """`Object.yeadon_character`: fields that read and edit the setup stored on the armature."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 from bpy.types import Context, PropertyGroup
 
 from ....character.roles import CHAIN_ROLES, ROLES, role_label
+from ....errors import YeadonError
 from ...ui.lazy import LazyModule
 
 if TYPE_CHECKING:
+    from ...animation import clips
     from ...workflows import characters
 else:
+    clips = LazyModule("...animation.clips", __package__)
     characters = LazyModule("...workflows.characters", __package__)
 
 # Longer chains are recognized and loaded all the same; only their later bones have no field.
@@ -43,6 +47,25 @@ def _bone_field(role: str, position: int) -> Any:
     )
 
 
+def _clip_field() -> Any:
+    def get(self: Any) -> str:
+        return clips.playing_clip(self.id_data) or ""
+
+    def set_(self: Any, name: str) -> None:
+        with suppress(YeadonError):  # the field then goes on showing what is played
+            clips.play_clip(self.id_data, name)
+
+    return StringProperty(
+        name="Clip",
+        description="Which of the file's actions the character plays",
+        get=get,
+        set=set_,
+        search=lambda self, context, text: list(clips.clips_of(self.id_data)),
+        search_options={"SORT"},
+        options=set(),
+    )
+
+
 class YeadonCharacter(PropertyGroup):
     pass
 
@@ -51,6 +74,6 @@ YeadonCharacter.__annotations__ = {
     field_name(role, position): _bone_field(role, position)
     for role in ROLES
     for position in range(CHAIN_FIELDS if role in CHAIN_ROLES else 1)
-}
+} | {"clip": _clip_field()}
 
 CLASSES = (YeadonCharacter,)

@@ -38,6 +38,7 @@ class YEADON_OT_preview_flight(FigureOperator, Job):
 
     def steps(self, context: Context) -> Steps[None]:
         plan = yield from flight.preview(context)
+        self.report_findings(plan.findings)
         for found in plan.flights:
             self.report({"INFO"}, str(found))
             self.report_findings(found.findings)

@@ -22,6 +22,8 @@ from ...data.selection import has_body, is_generated, props_of
 from ...data.storage import release_prop
 from ..solids import shape_solids, solid_objects
 from .bones import bone_unit
+from .pelvis_bone import add_pelvis_bone, remove_pelvis_bone
+from .postures import Posture
 from .reading import placement_of
 from .rings import shape_rings
 from .scaling import scale_character, unscale_character
@@ -41,9 +43,13 @@ _ARMATURE_KEYS = (
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """A character as measured with `setup`, once it is scaled by `factor`. Nothing has changed."""
+    """A character as measured with `setup`, in `posture` and scaled by `factor`.
+
+    Nothing has changed yet.
+    """
 
     setup: Setup
+    posture: Posture
     factor: float
     sizing: Sizing
     findings: list[Finding]
@@ -54,16 +60,28 @@ class Measured:
 
 
 def measure_character(
-    context: Context, armature: Object, setup: Setup, person: Person, scale: float | None = None
+    context: Context,
+    armature: Object,
+    setup: Setup,
+    person: Person,
+    scale: float | None = None,
+    posture: Posture | None = None,
 ) -> Measured:
     """`scale` multiplies the character's present size; without it, that is inferred."""
-    character, findings = read_character(context, armature, setup)
+    posture = posture or Posture()
+    character, findings = read_character(context, armature, setup, posture.standing)
     factor, notes = scale_to_meters(character, person, scale)
     known_levels = is_generated(armature)
     if known_levels:
         person = replace(person, body=storage.stored_definition(armature).body.measurements)
     sizing = size_body(character.scaled(factor), person, setup.shifts, known_levels=known_levels)
-    measured = Measured(setup, factor, sizing, [*findings, *notes, *sizing.scan.findings])
+    measured = Measured(
+        setup,
+        posture,
+        factor,
+        sizing,
+        [*posture.findings, *findings, *notes, *sizing.scan.findings],
+    )
     name = person.body.name if person.body else armature.name
     return measured.with_measurements(replace(sizing.scan.measurements, name=name))
 
@@ -81,11 +99,18 @@ def attach(context: Context, armature: Object, measured: Measured) -> list[Findi
 
     with object_mode(context):
         storage.unshare_bones(armature)
-        warnings += scale_character(context, armature, measured.factor)
+        warnings += add_pelvis_bone(context, armature, measured.setup.mapping)
+        warnings += scale_character(context, armature, measured.factor, turn=measured.posture.turn)
         store_setup(armature, measured.setup)
         _tag_bones(armature, {n for names in measured.setup.mapping.bones.values() for n in names})
         armature[keys.ATTACHMENT] = attachment_text(
-            Attachment(measured.setup, layout.size, scan.centers, measured.sizing.hand_rolls)
+            Attachment(
+                measured.setup,
+                layout.size,
+                scan.centers,
+                measured.sizing.hand_rolls,
+                measured.posture.standing,
+            )
         )
         update(context, armature, definition)
         if not scan.rings:
@@ -139,6 +164,7 @@ def detach(context: Context, armature: Object) -> None:
             release_prop(prop)
         _clear_bones(armature, keep=set())
         _tag_bones(armature, set())
+        remove_pelvis_bone(context, armature)
         for key in _ARMATURE_KEYS:
             armature.pop(key, None)
     context.view_layer.update()

@@ -67,6 +67,7 @@ def placement_of(armature: Object, scene: Scene, body: Body) -> Placement:
 def _layout(armature: Object, attachment: Attachment, unit: float) -> Layout:
     skeleton, mapping = read_skeleton(armature, unit), attachment.setup.mapping
     try:
+        skeleton = attachment.standing.applied(skeleton, mapping, unit)
         check_mapping(skeleton, mapping)
     except YeadonError as error:
         raise YeadonError(

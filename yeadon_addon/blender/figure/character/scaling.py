@@ -3,9 +3,12 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Context, Object
+from mathutils import Matrix
 
 from ....errors import Finding, Severity
+from ....mechanics.arrays import Array
 from ...data import keys
 from ...data.followers import link_beside
 from ...data.overrides import is_own, make_editable
@@ -18,13 +21,17 @@ _CONTROL_TYPES = {"EMPTY", "ARMATURE", "CURVE", "LATTICE"}
 
 
 def scale_character(
-    context: Context, armature: Object, factor: float, with_all_targets: bool = False
+    context: Context,
+    armature: Object,
+    factor: float,
+    with_all_targets: bool = False,
+    turn: Array | None = None,
 ) -> list[Finding]:
-    """Scales the character about the world's origin, so that the floor stays where it is.
+    """Scales and turns the character about the world's origin, where the floor is.
 
     Its controls go with it. The result warns of other targets, which stay unless asked for.
     """
-    if factor == 1.0:
+    if factor == 1.0 and turn is None:
         return []
     context.view_layer.update()
     roots = _roots(context, armature, with_all_targets)
@@ -36,6 +43,8 @@ def scale_character(
             root.parent = holder
             root.matrix_parent_inverse = holder.matrix_world.inverted_safe()
     holder.scale = holder.scale * factor
+    if turn is not None:
+        holder.matrix_basis = Matrix(turn.tolist()).to_4x4() @ holder.matrix_basis
     context.view_layer.update()
     left = {target.name for _, target in _targets(armature) if _root(target) not in roots}
     names = ", ".join(sorted(left))
@@ -81,6 +90,12 @@ def _own_holder(armature: Object, roots: set[Object]) -> Object | None:
         inverse = root.matrix_parent_inverse.copy()
         root.parent, root.matrix_parent_inverse = copy, inverse
     return copy
+
+
+def added_turn(armature: Object) -> Array:
+    """The rotation by which the character has been set upright."""
+    holder = _root(armature).parent
+    return np.eye(3) if holder is None else np.array(holder.matrix_basis.to_3x3().normalized())
 
 
 def _root(member: Object) -> Object:

@@ -20,8 +20,9 @@ from ...data.bulk import read_column
 from ...data.evaluation import evaluating
 from ...data.meshes import temporary_mesh
 from ..figure import Figure
-from .bones import bone_unit, read_skeleton, world_axes
+from .bones import bone_unit, read_skeleton, stored_standing, world_axes
 from .meshes import at_rest, character_meshes, skin_of
+from .reading import stored_attachment
 
 _GRAY, _WHITE = (0.8, 0.8, 0.8), (1.0, 1.0, 1.0)
 _UP = 0.0, 0.0, 1.0
@@ -42,6 +43,8 @@ def read_own_skeleton(context: Context, figure: Figure) -> OwnSkeleton:
             shown = mesh.evaluated_get(graph)
             skin = skin_of(mesh, shown, armature, skeleton, to_skeleton, ())
             surfaces += _surfaces(mesh, shown, skin, to_skeleton, png)
+    if not surfaces and (standing := stored_standing(armature)).moves:
+        skeleton = standing.applied(skeleton, stored_attachment(armature).setup.mapping, size)
     return own_skeleton(figure, skeleton, surfaces).turned(world_axes(armature))
 
 

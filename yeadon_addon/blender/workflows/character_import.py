@@ -1,0 +1,152 @@
+"""Imports a character or a clip into the scene, with Blender's own importers."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Context, Object
+
+from ...errors import Finding, Severity, YeadonError
+from ...formats.characters.bvh import checked_bvh
+from ...formats.characters.fbx import fbx_header
+from ...formats.characters.gltf import read_gltf
+from ...formats.text import open_binary
+from ...mechanics.arrays import Array
+from ..animation.clips import clip_findings, play_a_moving_clip
+from ..animation.timing import start_at_frame_one
+from ..data.selection import select_only
+from ..data.units import frame_rate
+
+_FROM_Y_UP = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]])
+_LFS_POINTER = b"version https://git-lfs"
+_NEWER_FBX_IMPORTER = (4, 5, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What is known of a file: its `axes` in the scene's, and whether it states a frame rate."""
+
+    axes: Array = field(default_factory=lambda: np.eye(3))
+    has_rate: bool = True
+    findings: tuple[Finding, ...] = ()
+
+
+def import_character(context: Context, path: Path) -> list[Finding]:
+    """Adds the file's character to the scene, selected, and plays its clip at its own rate."""
+    objects, actions = set(bpy.data.objects), set(bpy.data.actions)
+    rate = frame_rate(context.scene)
+    source = import_file(path)
+    added = [member for member in context.view_layer.objects if member not in objects]
+    armature = likeliest_armature(context, armatures_among(added, path, source))
+    play_a_moving_clip(armature)
+    start_at_frame_one(context.scene, added, set(bpy.data.actions) - actions, source.has_rate)
+    if armature.visible_get():
+        select_only(context, armature)
+    findings = [*source.findings, *clip_findings(armature)]
+    if frame_rate(context.scene) != rate:
+        message = f"The scene now plays at the clip's {frame_rate(context.scene):g} fps."
+        findings.append(Finding(Severity.NOTE, message))
+    return findings
+
+
+def import_file(path: Path, bvh_scale: float = 1.0) -> Source:
+    importer = _IMPORTERS.get(path.suffix.lower())
+    if importer is None:
+        raise YeadonError(f"{path} is not a character: expected {', '.join(_IMPORTERS)}.")
+    with open_binary(path, 1 << 40) as stream:
+        if stream.read(len(_LFS_POINTER)) == _LFS_POINTER:
+            raise YeadonError(f"{path} is only a Git LFS pointer. Fetch it with `git lfs pull`.")
+    with TemporaryDirectory() as folder:
+        return importer(path, Path(folder) / path.name, bvh_scale)
+
+
+def armatures_among(objects: Collection[Object], path: Path, source: Source) -> list[Object]:
+    armatures = [member for member in objects if member.type == "ARMATURE"]
+    if not armatures:
+        raise YeadonError(
+            f"{path} has no armature, so there is no skeleton to give a body to.", source.findings
+        )
+    return armatures
+
+
+def likeliest_armature(
+    context: Context, armatures: list[Object], active: Object | None = None
+) -> Object:
+    def claim(armature: Any) -> tuple[bool, bool, bool, int]:
+        is_metarig = getattr(armature.data, "rigify_target_rig", None) or armature.name == "metarig"
+        return (
+            not is_metarig,
+            armature == active,
+            any(member.find_armature() == armature for member in context.scene.objects),
+            len(armature.data.bones),
+        )
+
+    return max(armatures, key=claim)
+
+
+def _import_gltf(path: Path, copy: Path, scale: float) -> Source:
+    gltf, chosen = read_gltf(path), path
+    if gltf.lacks_skin:
+        (chosen := copy).write_bytes(gltf.with_skin())
+    _run(bpy.ops.import_scene.gltf, path, gltf.obstacle, filepath=str(chosen.resolve()))
+    return Source(_FROM_Y_UP, has_rate=False)
+
+
+def _import_fbx(path: Path, copy: Path, scale: float) -> Source:
+    header, where = fbx_header(path), str(path.resolve())
+    axes = np.eye(3) if header.is_z_up else _FROM_Y_UP
+    if header.old_form is None:
+        _run(bpy.ops.import_scene.fbx, path, filepath=where, use_image_search=False)
+        return Source(axes)
+    if bpy.app.version < _NEWER_FBX_IMPORTER:
+        raise YeadonError(
+            f"{path} is {header.old_form}, which Blender reads only from 4.5 on. Use a newer "
+            "Blender, or export it again as binary FBX 2013 or later."
+        )
+    _run(bpy.ops.wm.fbx_import, path, filepath=where)
+    message = f"The file is {header.old_form}, so it was read with Blender's newer importer."
+    return Source(axes, findings=(Finding(Severity.NOTE, message),))
+
+
+def _import_bvh(path: Path, copy: Path, scale: float) -> Source:
+    """Imports a copy, since the importer knows only one encoding and layout."""
+    text, findings = checked_bvh(path)
+    copy.write_text(text, errors="replace")
+    options: dict[str, Any] = {"global_scale": scale, "update_scene_fps": True}
+    _run(bpy.ops.import_anim.bvh, path, filepath=str(copy), **options)
+    return Source(_FROM_Y_UP, findings=tuple(findings))
+
+
+_IMPORTERS = {
+    **dict.fromkeys((".glb", ".gltf", ".vrm"), _import_gltf),
+    ".fbx": _import_fbx,
+    ".bvh": _import_bvh,
+}
+SUFFIXES = tuple(_IMPORTERS)
+
+
+def _run(
+    importer: Callable[..., set[Any]],
+    path: Path,
+    obstacle: Callable[[str], str | None] = lambda complaint: None,
+    **options: Any,
+) -> None:
+    """`obstacle` tells from the importer's complaint whether the fault is not the file's."""
+    try:
+        outcome = importer(**options)
+    except RuntimeError as error:
+        if cause := obstacle(str(error)):
+            raise YeadonError(f"This Blender cannot import {path}: {cause}.") from error
+        # A failed importer reports its whole traceback, which ends in the cause.
+        lines = [
+            line for line in str(error).splitlines() if line and not line.startswith("Location")
+        ]
+        reason = lines[-1].removeprefix("Error: ")
+        doubt = "" if reason.startswith("Missing resource") else ", which may be damaged"
+        raise YeadonError(f"Blender cannot import {path}{doubt}: {reason}") from error
+    if "FINISHED" not in outcome:
+        raise YeadonError(f"Blender cannot import {path}, which may be damaged.")
