@@ -165,3 +165,12 @@ def test_an_odd_mapping_of_the_users_only_warns():
         humanoid_mapping().bones | change | {"forearm_l": ("spine_1",), "spine": ()}
     )
     assert {f.severity for f in check_mapping(humanoid().skeleton(), mapping)} == {Severity.WARNING}
+
+
+def test_shoulders_narrower_than_a_neck_are_a_misreading():
+    sketch = humanoid()
+    for side, sign in ("_l", 1), ("_r", -1):
+        for name in sketch.family("upper_arm" + side):
+            sketch.head(name)[0] -= sign * 0.155
+    (warning,) = check_mapping(sketch.skeleton(), humanoid_mapping())
+    assert "narrower than a neck" in warning.message

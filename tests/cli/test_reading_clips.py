@@ -340,3 +340,46 @@ def test_an_export_stands_on_the_engines_floor_from_the_first_true_frame(
     path = moved.write(tmp_path / "moved.bvh", t_pose=True)
     assert table(path)[:, 2] == pytest.approx(plain[1:, 2], abs=0.01)
     assert table(path, "--floor", 0)[:, 2] == pytest.approx(plain[1:, 2] + height, abs=1e-3)
+
+
+def test_one_leg_is_enough_to_stand_on(analyzed):
+    splits = swaying().with_turns(thigh_r=about("x", -170))
+    assert analyzed(splits.turned(about("x", 90))).com == pytest.approx(
+        analyzed(splits).com, abs=1e-4
+    )
+
+
+def test_an_up_axis_that_nothing_bears_out_is_doubted(cli, addon, tmp_path):
+    diving = swaying().turned(about("x", 130)).shifted(np.linspace(5, 2, FRAMES))
+    _, _, err = cli("attach", diving.write(tmp_path / "dive.bvh"), "-o", tmp_path / "a.blend")
+    assert "warning: The body neither stands nor rests on a floor at zero, so Y is only" in err
+
+
+def test_a_long_take_that_mostly_floats_is_doubted(analyzed):
+    drifting = swaying().shifted(0.2 * (np.arange(FRAMES) % 20 > 3))
+    assert "floats in 80% of the frames" in analyzed(drifting, "--fps", 7.5).err
+
+
+@pytest.mark.parametrize(
+    ("file", "told"),
+    [
+        ("z_up.bvh", "up axis is Z"),
+        ("z_up_take_y_up_rest.bvh", "up axis is Z"),
+        ("upside_down.bvh", "up axis is -Y"),
+        ("bones_along_x.bvh", "standing pose is derived"),
+        ("glued_t_pose.bvh", "left out"),
+        ("root_joint_scaled.glb", "10 times"),
+        ("two_clips.glb", "A_Sway. The file also has B_Float"),
+        ("joints_without_skin.glb", ""),
+        ("avatar.vrm", ""),
+    ],
+)
+def test_the_reference_cases(shared, analyzed, file, told):
+    result = analyzed(shared / "cases" / file)
+    assert (result.out, told in result.err) == ("All 45 frames are physically possible.\n", True)
+    assert result.com[:, 2].mean() == pytest.approx(0.965, abs=0.01)
+
+
+def test_a_sparse_clip_has_the_rate_of_the_others_and_hangs_in_the_air(shared, analyzed):
+    result = analyzed(shared / "cases" / "two_clips.glb", "--action", "B_Float")
+    assert (len(result.com), "Hangs in the air" in result.out) == (45, True)

@@ -49,14 +49,15 @@ def find_up(joints: Mapping[str, Array], rest_axis: str | None) -> Up:
     body, scores = _Body(joints), {}
     for name, axis in AXES.items():
         hints, standing = (name == "Z") + (name == rest_axis), body.stands(axis)
-        dangling = body.is_along(axis).mean() - standing if hints else 0.0
+        dangling = body.is_along(axis) - standing if hints else 0.0
         scores[name] = (
             standing + dangling / 2 + body.is_borne(axis) + hints * thresholds.UP_HEAD_START
         )
     expected = scores.pop("Z")
     best = max(scores, key=scores.__getitem__)
     if scores[best] <= max(expected, thresholds.LEAST_UP_SCORE):
-        return Up(AXES["Z"])
+        is_upheld = body.is_along(AXES["Z"]) > 0 or body.is_borne(AXES["Z"]) > 0.5
+        return Up(AXES["Z"], is_upheld)
     rivals = expected, *(score for name, score in scores.items() if name != best)
     return Up(AXES[best], scores[best] - max(rivals) >= thresholds.CERTAIN_UP_LEAD)
 
@@ -73,31 +74,28 @@ class _Body:
         self.points = np.stack(list(joints.values()), axis=1) / stature
         self.hips = middle("thigh") / stature
         self.center = (3 * self.hips + middle("upper_arm") / stature) / 4
-        self.axis = unit(middle("upper_arm") - middle("foot"))
+        # By side and frame, since one leg is enough to stand on.
         legs = np.array([[joints[kind + side] for kind in LEG] for side in SIDES])
+        self.axes = unit(middle("upper_arm") - legs[:, 2])
         extensions = length(legs[:, 2] - legs[:, 0]) / length(np.diff(legs, axis=1)).sum(axis=1)
-        self.has_straight_leg = extensions.max(axis=0) > thresholds.STRAIGHT_LEG
-        self.feet = [
-            unit(joints["toes" + side] - joints["foot" + side])
-            for side in SIDES
-            if "toes" + side in joints
-        ]
+        self.is_straight = extensions > thresholds.STRAIGHT_LEG
+        toes = [joints["toes" + side] for side in SIDES if "toes" + side in joints]
+        self.feet = unit(toes - legs[:, 2]) if len(toes) == len(SIDES) else None
 
-    def is_along(self, up: Array) -> Mask:
-        return self.axis @ up > cos(thresholds.STANDING_LEAN)
+    def is_along(self, up: Array) -> float:
+        """The share of frames in which the shoulders are over a foot."""
+        return float(self._is_over_foot(up).any(axis=0).mean())
 
     def stands(self, up: Array) -> float:
         """The share of frames that are upright on a flat foot and a straight leg.
 
         Someone who lies points both feet, and someone who crawls bends both knees.
         """
-        lowest, highest = map(sin, thresholds.FLAT_FOOT)
-        flat = [(lowest < -foot @ up) & (-foot @ up < highest) for foot in self.feet]
-        return float(
-            (
-                self.is_along(up) & self.has_straight_leg & (np.any(flat, axis=0) if flat else True)
-            ).mean()
-        )
+        bearing = self._is_over_foot(up) & self.is_straight
+        if self.feet is not None:
+            lowest, highest = map(sin, thresholds.FLAT_FOOT)
+            bearing &= (lowest < -self.feet @ up) & (-self.feet @ up < highest)
+        return float(bearing.any(axis=0).mean())
 
     def is_borne(self, up: Array) -> float:
         """The share of frames that are over a steady support; half, unless that is at zero."""
@@ -115,3 +113,6 @@ class _Body:
         low, high = thresholds.JOINT_HEIGHTS
         at_zero = low < level < high and np.median(self.hips @ up) > thresholds.LOWEST_HIPS
         return float(borne.mean()) * (1.0 if at_zero else 0.5)
+
+    def _is_over_foot(self, up: Array) -> Mask:
+        return self.axes @ up > cos(thresholds.STANDING_LEAN)

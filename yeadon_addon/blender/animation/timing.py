@@ -29,10 +29,10 @@ def start_at_frame_one(
 ) -> None:
     """Times the scene by what the `objects` play, and moves the keys of all `actions` to match."""
     playing = {o.animation_data.action for o in objects if o.animation_data} - {None}
-    curves = [curve for action in playing for curve in compat.action_curves(action)]
-    rate = frame_rate(scene)
-    frames = np.unique(np.concatenate([[], *(_points(curve, "co")[:, 0] for curve in curves)]))
-    stretch = 1.0 if has_rate else _sampling_rate(frames / rate, rate) / rate
+    rate, frames = frame_rate(scene), _keyed_frames(playing)
+    # A clip with few keys takes the rate of the file's other clips.
+    rates = (_sampling_rate(_keyed_frames(clips) / rate) for clips in (playing, actions))
+    stretch = 1.0 if has_rate else next(filter(None, rates), rate) / rate
     set_frame_rate(scene, rate * stretch)
     if not len(frames):
         return
@@ -44,15 +44,20 @@ def start_at_frame_one(
     scene.frame_set(1)
 
 
-def _sampling_rate(times: Array, default: float) -> float:
+def _keyed_frames(actions: Collection[Action]) -> Array:
+    curves = (curve for action in actions for curve in compat.action_curves(action))
+    return np.unique(np.concatenate([[], *(_points(curve, "co")[:, 0] for curve in curves)]))
+
+
+def _sampling_rate(times: Array) -> float | None:
     """glTF keeps only times. If they all lie on a regular grid, that is the clip's rate."""
     steps = np.diff(times)
     steps = steps[steps > 0.5 / RATE_RANGE[1]]
     if not len(steps) or 1 / steps.min() < _SPARSEST_SAMPLING:
-        return default
+        return None
     counts = steps / np.median(steps[steps < 1.5 * steps.min()])
     if np.abs(counts - counts.round()).max() > 0.05:
-        return default
+        return None
     rate = float(counts.round().sum() / steps.sum())
     return float(round(rate)) if abs(rate / round(rate) - 1) < _WHOLE_RATE else rate
 

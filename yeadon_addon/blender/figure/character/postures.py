@@ -72,7 +72,11 @@ def find_posture(
 def _up_findings(up: Up, axes: Array) -> list[Finding]:
     found, expected = (axis_name(direction @ axes) for direction in (up.direction, AXES["Z"]))
     if found == expected:
-        return []
+        message = (
+            f"The body neither stands nor rests on a floor at zero, so {expected} is only assumed "
+            "to be up. If it is not, give --up, or set Up in the Character panel."
+        )
+        return [] if up.is_certain else [Finding(Severity.WARNING, message)]
     message = (
         f"The up axis {'is' if up.is_certain else 'seems to be'} {found}, not {expected}, so the "
         f"character is turned upright. To keep it as it was, give --up {expected}, or set Up in "
