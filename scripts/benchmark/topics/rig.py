@@ -17,6 +17,7 @@ from yeadon_addon.blender.headless.blend_files import new_blend
 from yeadon_addon.formats.saved.definition import Definition
 
 ROOT = Path(__file__).resolve().parents[3]
+_CROWD = 64
 ENABLE = (
     "import bpy, os, time; start = time.perf_counter(); import yeadon_addon; "
     "yeadon_addon.register(); print(time.perf_counter() - start, flush=True); os._exit(0)"
@@ -36,7 +37,13 @@ def cases() -> Iterator[Case]:
     yield Case("Build a rig", Work(build, times_itself=True), target="100 ms")
     yield Case("Update it after editing a perimeter", Work(_editing("Lj3p")), target="16 ms")
     yield Case("Update it after editing a length", Work(_editing("Lj3L")), target="16 ms")
-    for _ in range(7):
+    for doubling in range(7):
+        if 2**doubling == _CROWD:
+            ours = Work(lambda: _adding(bpy.ops.yeadon.add_rig), times_itself=True)
+            empty = Work(
+                lambda: _adding(bpy.ops.object.empty_add), name="adding an empty", times_itself=True
+            )
+            yield Case(f"Add a rig among {_CROWD}", ours, empty)
         bpy.ops.object.select_all(action="SELECT")
         bpy.ops.object.duplicate()
     yield Case("Edit a perimeter among 128 rigs", Work(_editing("Lj3p")))
@@ -52,6 +59,17 @@ def cases() -> Iterator[Case]:
     yield Case("Enable the add-on", enable, target="100 ms")
     inertia = Work(lambda: _python("-m", "yeadon_addon", "inertia", "male"))
     yield Case("`yeadon-rig inertia` as a process", inertia, target="300 ms")
+
+
+def _adding(operator: Callable[[], object]) -> float:
+    objects, active = set(bpy.data.objects), bpy.context.object
+    bpy.context.view_layer.update()
+    start = perf_counter()
+    operator()
+    seconds = perf_counter() - start
+    bpy.data.batch_remove(set(bpy.data.objects) - objects)
+    bpy.context.view_layer.objects.active = active
+    return seconds
 
 
 def _editing(name: str) -> Callable[[], None]:

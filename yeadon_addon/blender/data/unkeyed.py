@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, Object
 
 from . import keys
 from .compat import action_curves
@@ -24,6 +24,7 @@ class _Playing(NamedTuple):
 
 
 _playing: dict[int, _Playing] = {}  # by the session ID of each object that plays a baked action
+_users: list[int] = []  # of each action, as last seen
 
 
 def covered_values(target: Object) -> dict[Channel, Any]:
@@ -39,6 +40,7 @@ def cover(target: Object, action: Action) -> None:
     rows = [[*channel, value] for channel, value in values.items()]
     action[keys.COVERED] = record = json.dumps(rows, separators=(",", ":"))
     _playing[target.session_uid] = _Playing(action.session_uid, record)
+    _users.clear()
 
 
 def _action_of(target: Object) -> Action | None:
@@ -87,10 +89,13 @@ def _uncover(target: Object, before: _Playing) -> None:
 
 
 @persistent  # type: ignore[untyped-decorator]
-def _notice_changes(scene: Scene, *_: object) -> None:
-    for target in scene.objects:
-        if not (target.animation_data or _playing):
-            continue
+def _notice_changes(*_: object) -> None:
+    """Runs on every frame, so it looks at the objects only when an action's users have changed."""
+    users = [action.users - action.use_fake_user for action in bpy.data.actions]
+    if users == _users:
+        return
+    _users[:] = users
+    for target in bpy.data.objects:
         action, before = _action_of(target), _playing.get(target.session_uid)
         if before and action and action.session_uid == before.action:
             continue
@@ -104,8 +109,8 @@ def _notice_changes(scene: Scene, *_: object) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _start_again(*_: object) -> None:
     _playing.clear()
-    for scene in bpy.data.scenes:
-        _notice_changes(scene)
+    _users.clear()
+    _notice_changes()
 
 
 HOOKS = (
