@@ -7,6 +7,7 @@ import bpy
 import pytest
 
 from testbed.characters import make_armature
+from yeadon_addon import export_body, load_body
 from yeadon_addon.blender.headless.blend_files import open_blend
 
 
@@ -48,3 +49,27 @@ def test_attaching_keeps_texture_paths_relative(cli, scene, tmp_path, output, te
     assert (tmp_path / "d.blend.bak").exists() == (output == "d")
     open_blend(tmp_path / f"{output}.blend")
     assert bpy.data.images["skin"].filepath.replace("\\", "/") == texture
+
+
+@pytest.mark.parametrize(
+    ("arguments", "side_file"),
+    [
+        ("-o human.xml", "human_scene.xml"),
+        ("-o human.sdf", "model.config"),
+        ("-o robot --format ros2", "robot/CMakeLists.txt"),
+        ("-o robot --format ros2", "robot/urdf/robot.urdf"),
+    ],
+)
+def test_exports_keep_the_users_side_files(cli, tmp_path, monkeypatch, arguments, side_file):
+    monkeypatch.chdir(tmp_path)
+    Path(side_file).parent.mkdir(parents=True, exist_ok=True)
+    Path(side_file).write_text("mine")
+    assert cli("export", "male", *arguments.split())[2].count("is kept as") == 1
+    assert "kept" not in cli("export", "female", *arguments.split())[2]
+    assert [path.read_text() for path in tmp_path.rglob("*.bak*")] == ["mine"]
+
+
+def test_the_python_export_tells_of_its_backups(tmp_path):
+    (tmp_path / "human_scene.xml").write_text("mine")
+    findings = export_body(load_body("male"), tmp_path / "human.xml").findings
+    assert "human_scene.xml.bak" in findings[-1].message

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support.studio import reopen
+from support.studio import into_shot, reopen
 from testbed.animating import boxes_in, export_motion, tumbling_rig
 from testbed.characters import add_box
 from yeadon_addon import YeadonError
@@ -113,9 +113,13 @@ def test_tweak_mode_is_refused_before_anything_is_lost(scene, tumbler, tmp_path)
     ops.bake_ragdoll()
 
 
-def test_the_analysis_is_in_no_export(tumbler, tmp_path):
+@pytest.mark.parametrize("linked", [False, True])
+def test_the_analysis_is_in_no_export(tumbler, tmp_path, linked):
     ops.analyze()
     ops.show_analysis_curves()
+    if linked:
+        into_shot(tmp_path)
+        reopen(tmp_path)
     bpy.ops.export_scene.fbx(filepath=str(tmp_path / "shot.fbx"))
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "shot.glb"))
     for name in "shot.fbx", "shot.glb":

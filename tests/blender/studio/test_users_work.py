@@ -110,6 +110,18 @@ def test_a_floor_copied_into_a_step_outlasts_baking(scene, rig, editing):
     assert [body.name for body in bpy.context.scene.objects if body.rigid_body] == ["A step"]
 
 
+def test_a_ragdoll_and_its_copy_in_another_scene_are_baked_apart(scene):
+    rig, scene.frame_end = tumbling_rig(8), 8
+    ops.add_ragdoll()
+    fall = joint_path(rig, 1, 8)
+    bpy.ops.scene.new(type="FULL_COPY")
+    for each in bpy.context.scene, scene:
+        bpy.context.window.scene = each
+        ops.bake_ragdoll()
+        assert joint_path(bpy.context.object, 1, 8) == pytest.approx(fall, abs=1e-4)
+        assert len(each.objects) == 43
+
+
 def test_linked_duplicates_have_masses_of_their_own(scene):
     def masses(armature):
         owners = armature.data.bones, armature.pose.bones
@@ -172,8 +184,11 @@ def test_scaling_takes_the_controls_along_and_leaves_the_set(scene, capfd):
     aims = ("head", "DAMPED_TRACK", camera), ("shank_l", "IK", goal), ("hand_l", "IK", handle)
     for bone, kind, target in aims:
         hero.pose.bones[bone].constraints.new(kind).target = target
+    hero.parent = add_box("Plinth", (1, 1, 1))
     ops.attach(scale=0.01)
-    assert "check Camera, Handle" in capfd.readouterr().out
+    reports = capfd.readouterr().out
+    assert "check Camera, Handle." in reports
+    assert "shares its parent: Plinth." in reports
     assert (place_of(camera), place_of(handle)) == ((0, -8, 0), (1, 0, 0))
     assert place_of(goal) == pytest.approx((0.5, 0, 0))
 

@@ -15,6 +15,7 @@ from bpy.types import ID, Depsgraph, Object, Scene
 from . import keys
 from .overrides import is_own
 from .selection import has_body
+from .unexported import keep_from_gltf
 
 _Block = TypeVar("_Block", bound=ID)
 _FOLLOWER_TAGS = keys.SOLID, keys.SOLE, keys.RING
@@ -111,7 +112,10 @@ def _is_named(tag: str, bone: str) -> bool:
 def _notice_copies(scene: Scene, depsgraph: Depsgraph) -> None:
     if (count := len(bpy.data.objects)) != _seen["objects"]:
         disown_objects(_seen["newest"])
-        newest = max((member.session_uid for member in bpy.data.objects), default=0)
+        new = [member for member in bpy.data.objects if member.session_uid > _seen["newest"]]
+        # Such as those that come with a linked, appended or overridden character.
+        keep_from_gltf(member for member in new if member.get(keys.CURVES) and member.users_scene)
+        newest = max((member.session_uid for member in new), default=_seen["newest"])
         _seen.update(objects=count, newest=newest)
     if depsgraph.id_type_updated("ARMATURE"):
         for changed in [update.id.original for update in depsgraph.updates]:

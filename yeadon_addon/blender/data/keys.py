@@ -44,6 +44,7 @@ MAPPED_AS = "yeadon_mapped_as"  # on a character's bone: its name in the stored 
 ADDED = "yeadon_added"  # on a pelvis bone that we gave to a character
 RING = "yeadon_ring"
 SCALER = "yeadon_scaler"
+CURVES = "yeadon_curves"  # on the object that holds an analysis's curves
 HUNG_FROM = "yeadon_hung_from"  # on an object whose bone went with its segment: that bone
 
 GENERATED_RIG = "rig"

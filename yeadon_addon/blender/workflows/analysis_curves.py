@@ -3,8 +3,6 @@
 It is a lattice, which FBX has no place for, in the collection that the glTF exporter leaves out.
 """
 
-from typing import Any
-
 import bpy
 import numpy as np
 from bpy.types import Action, Context, FCurve, Object
@@ -13,7 +11,7 @@ from ...formats.motions.analysis_table import analysis_columns
 from ...mechanics.arrays import Array, IntArray
 from ...motion.analysis import Analysis
 from ..animation.curves import write_keys
-from ..data import compat
+from ..data import compat, keys, unexported
 from ..data.overrides import is_own
 from ..data.settings.analysis import fields_of
 
@@ -30,7 +28,6 @@ _GROUPS = {
     "Joint Powers": ("_power",),
     "Joint Loads": ("_load",),
 }
-_NOT_EXPORTED = "glTF_not_exported"
 _EDITORS = "GRAPH_EDITOR", "DOPESHEET_EDITOR"
 
 
@@ -72,9 +69,7 @@ def remove_curves(armature: Object) -> None:
         owned = _action_of(holder), holder.data
         bpy.data.objects.remove(holder)
         bpy.data.batch_remove([block for block in owned if block and not block.users])
-    collection: Any = bpy.data.collections.get((_NOT_EXPORTED, None))
-    if collection and collection.users == collection.use_fake_user and not collection.all_objects:
-        bpy.data.collections.remove(collection)
+    unexported.remove_if_unused()
 
 
 def _sample(curve: FCurve, frames: IntArray, values: Array) -> None:
@@ -95,13 +90,10 @@ def _holder(context: Context, armature: Object) -> Object:
         point.points_u = point.points_v = point.points_w = 1
         holder = fields_of(armature).curves = bpy.data.objects.new("Analysis", point)
         holder.hide_render = True
-    collection: Any = bpy.data.collections.get((_NOT_EXPORTED, None))
-    if collection is None:
-        collection = bpy.data.collections.new(_NOT_EXPORTED)
-        collection.use_fake_user = True
-    for home in context.scene.collection, collection:
-        if holder not in home.objects.values():
-            home.objects.link(holder)
+        holder[keys.CURVES] = True
+    if holder not in context.scene.objects.values():
+        context.scene.collection.objects.link(holder)
+    unexported.keep_from_gltf([holder])
     return holder
 
 

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...body.body import Body
@@ -14,6 +14,7 @@ from ...errors import Finding, Severity, YeadonError
 from ...mechanics.transform import Transform
 from ...simulation.description import Description, describe
 from ...simulation.options import ExportOptions
+from .. import backups
 from ..output import write_files
 from .names import Target, file_stem
 from .osim_into import with_inertias
@@ -61,9 +62,11 @@ class Export:
         return f"{text} with {', '.join(extras)}." if extras else f"{text}."
 
     def write(self) -> "Export":
-        """Write all the files, or none."""
-        write_files(self.folder, self.contents)
-        return self
+        """Write all the files, or none. The result's findings also name any backups."""
+        with backups.recording() as kept:
+            # A package is named by its folder, so all its files are side files.
+            write_files(self.folder, self.contents, first_is_named=bool(self.format.extension))
+        return replace(self, findings=(*self.findings, *kept))
 
 
 def export_body(

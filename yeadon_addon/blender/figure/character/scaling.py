@@ -46,10 +46,7 @@ def scale_character(
     if turn is not None:
         holder.matrix_basis = Matrix(turn.tolist()).to_4x4() @ holder.matrix_basis
     context.view_layer.update()
-    left = {target.name for _, target in _targets(armature) if _root(target) not in roots}
-    names = ", ".join(sorted(left))
-    message = f"{armature.name} was scaled, but not what its constraints aim at: check {names}."
-    return [Finding(Severity.WARNING, message)] if left else []
+    return _findings(context, armature, roots)
 
 
 def unscale_character(context: Context, armature: Object) -> None:
@@ -65,6 +62,23 @@ def unscale_character(context: Context, armature: Object) -> None:
         for root in holder.children:
             root.parent = None
         bpy.data.objects.remove(holder)
+
+
+def _findings(context: Context, armature: Object, roots: set[Object]) -> list[Finding]:
+    left = {target.name for _, target in _targets(armature) if _root(target) not in roots}
+    own = {armature, *character_meshes(armature, context.scene), *armature.children_recursive}
+    family = {member for root in roots for member in (root, *root.children_recursive)}
+    family -= {*own, *props_of(armature, context.scene)}
+    along = {member.name for member in family if member.type not in _CONTROL_TYPES}
+    remarks = (
+        (Severity.WARNING, left, "was scaled, but not what its constraints aim at: check"),
+        (Severity.NOTE, along, "was scaled with all that shares its parent:"),
+    )
+    return [
+        Finding(severity, f"{armature.name} {text} {', '.join(sorted(names))}.")
+        for severity, names, text in remarks
+        if names
+    ]
 
 
 def _new_holder(armature: Object) -> Object:

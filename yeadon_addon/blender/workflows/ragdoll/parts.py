@@ -160,14 +160,22 @@ def remove_parts(context: Context, armature: Object) -> None:
 
 
 def _disconnect(context: Context, parts: list[Object]) -> None:
-    """Blender 4.2 reads freed memory unless this operator takes the joints out first."""
-    objects = context.view_layer.objects
+    """Takes the joints and then the bodies out of the simulation.
+
+    If they are just deleted, Blender 4.2 reads freed memory, and any version takes them out of
+    another scene's world, and crashes later.
+    """
+    objects, ops = context.view_layer.objects, bpy.ops.rigidbody
     active = objects.active
-    for part in parts:
-        if part.rigid_body_constraint and context.scene.rigidbody_world and part.name in objects:
+    removals: list[tuple[Object, Any]] = [
+        *((part, ops.constraint_remove) for part in parts if part.rigid_body_constraint),
+        *((part, ops.object_remove) for part in parts if part.rigid_body),
+    ]
+    for part, remove in removals if context.scene.rigidbody_world else ():
+        if part.name in objects:
             objects.active = part
             with context.temp_override(object=part, active_object=part):
-                bpy.ops.rigidbody.constraint_remove()
+                remove()
     objects.active = active
 
 
