@@ -1,5 +1,7 @@
 """A laboratory's OpenSim model, made up to fit a body, in the layout of OpenSim 3 or 4."""
 
+import re
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -15,8 +17,12 @@ _LIMBS = {
 }
 
 
-def lab_model(body, cut, old=False, renamed=(), leg_scale=1.0):
-    """The text. Each body's frame is turned and shifted at random, and its mass is 0.3 kg."""
+def lab_model(body, cut, old=False, renamed=(), leg_scale=1.0, *, without="$^", backward="$^"):
+    """The text. Each body's frame is turned and shifted at random, and its mass is 0.3 kg.
+
+    Bodies whose names match `without` are left out. The joints to those that match `backward`
+    have parent and child exchanged.
+    """
     rng, origins = np.random.default_rng(0), body.segment_frames().translation @ _TO_OPENSIM.T
     rows = [("pelvis", "ground", np.zeros(3)), ("torso", "pelvis", np.array([-0.05, cut, 0]))]
     for side in "_r", "_l":
@@ -25,14 +31,16 @@ def lab_model(body, cut, old=False, renamed=(), leg_scale=1.0):
             joint = joint * (1, leg_scale if segment in {"shank", "foot"} else 1, 1)
             rows.append((name + side, parent + side * (parent in _LIMBS), joint))
     frames, bodies, joints = {"ground": (Rotation.identity(), np.zeros(3))}, [], []
-    for name, parent, joint in rows:
+    for name, parent, joint in (row for row in rows if not re.search(without, row[0])):
         turn = Rotation.from_rotvec(rng.normal(size=3) * (name != "pelvis"))
-        frames[name] = turn, joint + rng.normal(0, 0.05, 3)
+        frames[name] = turn, joint + rng.normal(0, 0.05, 3) * (1, 1, name != "pelvis")
         ends = [
             (_text(axes.inv().apply(joint - origin)), _text(axes.inv().as_euler("XYZ")))
             for axes, origin in (frames[parent], frames[name])
         ]
         text = (_old_joint if old else _joint)(name, parent, ends)
+        if re.search(backward, name):
+            text = _joint(parent, name, ends[::-1]).replace(f"to_{parent}", f"from_{name}")
         bodies.append(_body(name, f"<Joint>{text}</Joint>" if old else "", old))
         joints.append("" if old else text)
     ground = '<Body name="ground"><mass>0</mass></Body>' if old else ""

@@ -26,7 +26,9 @@ from yeadon_addon.body.meshes import solid_mesh
 from yeadon_addon.body.slabs import trunk_below
 from yeadon_addon.body.solids import SOLIDS
 from yeadon_addon.body.subject import subject_of
+from yeadon_addon.formats.models.osim_reader import OsimFile
 from yeadon_addon.formats.motions.trajectory_export import plan_motion_export
+from yeadon_addon.mechanics.inertia import concatenated
 from yeadon_addon.mechanics.motion import Motion
 
 OPENSIM = ENGINES["opensim"]
@@ -157,6 +159,85 @@ def test_a_body_that_matches_nothing_is_named_and_the_mass_is_kept(tmp_path):
     assert masses.count("0.3") == 1
 
 
+def values(export):
+    """By body, the numbers that were written."""
+    bodies = re.findall(rb'<Body name="(.*?)">(.*?)</Body>', export.path.read_bytes(), re.DOTALL)
+    return {
+        name.decode(): [
+            float(n) for m in VALUES.finditer(text) for n in re.split(rb"[<>]", m[0])[2].split()
+        ]
+        for name, text in bodies
+    }
+
+
+def with_sliding_knee(text, coordinate, constraint):
+    """The right shank is 0.4 m from its place until the coordinate `slide` is 0.4."""
+    axes = "".join(
+        f'<TransformAxis name="translation{number}"><coordinates>{name}</coordinates>'
+        f"<axis>0 1 0</axis><LinearFunction><coefficients>{line}</coefficients></LinearFunction>"
+        "</TransformAxis>"
+        for number, name, line in ((1, "slide", "1 0"), (2, "", "0 -0.4"))
+    )
+    joint = '<WeldJoint name="to_tibia_r">'
+    inside = f'<Coordinate name="slide">{coordinate}</Coordinate>'
+    text = text.replace(joint, f"{joint}{inside}<SpatialTransform>{axes}</SpatialTransform>")
+    return text.replace("</Model>", f"{constraint}</Model>")
+
+
+COUPLER = (
+    "<CoordinateCouplerConstraint><coupled_coordinates_function><SimmSpline><x>-1 1</x>"
+    "<y>0.1 0.3</y></SimmSpline></coupled_coordinates_function><scale_factor>2</scale_factor>"
+    "<independent_coordinate_names>knee</independent_coordinate_names>"
+    "<dependent_coordinate_name>slide</dependent_coordinate_name></CoordinateCouplerConstraint>"
+)
+LOCKED = "<default_value>0.4</default_value><locked>true</locked>"
+
+
+def on_its_foot(text):
+    """The ground holds the right foot in place of the pelvis."""
+    return re.sub(r'(name="to_pelvis".*?)/bodyset/pelvis', r"\1/bodyset/calcn_r", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lab_model(BODY, 0.1, backward="tibia_l|hand_r|torso"),
+        on_its_foot(lab_model(BODY, 0.1)),
+        on_its_foot(lab_model(BODY, 0.1, backward="(femur|tibia|calcn)_r")),
+        with_sliding_knee(lab_model(BODY, 0.1), "", COUPLER),
+        with_sliding_knee(lab_model(BODY, 0.1), LOCKED, ""),
+        lab_model(BODY, 0.1, renamed=[("femur_l", "LeftThigh"), ("tibia_r", "ShankR")]),
+        lab_model(BODY, 0.1, renamed=[("femur_l", "lfemur"), ("femur_r", "femur")]),
+    ],
+    ids=["backward", "on a foot", "built from a foot", "coupled", "locked", "camel case", "SIMM"],
+)
+def test_however_a_model_is_built_its_bodies_get_the_same(tmp_path, text):
+    expected = values(filled(tmp_path, lab_model(BODY, 0.1)))
+    export = filled(tmp_path, text)
+    assert not export.findings
+    assert np.allclose([*values(export).values()], [*expected.values()], atol=1e-8)
+
+
+@pytest.mark.parametrize(("kept", "lacking"), [("_r", "left"), ("_l", "right")])
+def test_a_model_of_one_leg_has_the_rest_in_its_pelvis(tmp_path, kept, lacking):
+    text = lab_model(BODY, 0.1, without=f"torso|humerus|radius|hand|_{lacking[0]}$")
+    export = filled(tmp_path, text)
+    assert f"no upper body and no {lacking} leg" in export.findings[-1].message
+    masses = {name: row[0] for name, row in values(export).items()}
+    assert sum(masses.values()) == pytest.approx(BODY.mass, rel=1e-9)
+    assert masses["femur" + kept] == pytest.approx(BODY.mass_properties(parts="thigh" + kept).mass)
+    model = OsimFile(export.path).placed_bodies()
+    whole = concatenated(b.inertia.transformed(b.frame)[None] for b in model).combined()
+    assert OPENSIM.axes.T @ whole.com == pytest.approx(BODY.mass_properties().com, abs=1e-6)
+
+
+@pytest.mark.parametrize("cut", [0, -0.03])
+def test_a_torso_that_starts_at_the_hips_shares_the_trunk_with_the_pelvis(tmp_path, cut):
+    export = filled(tmp_path, lab_model(BODY, cut))
+    assert not export.findings
+    assert sum(row[0] for row in values(export).values()) == pytest.approx(BODY.mass, rel=1e-9)
+
+
 def test_a_model_of_another_size_is_said_to_be(tmp_path):
     export = filled(tmp_path, lab_model(BODY, 0.1, leg_scale=1.2))
     assert re.search(r"not seem scaled.*femur_l \(\+20%\)", export.findings[0].message)
@@ -169,6 +250,9 @@ def test_a_model_of_another_size_is_said_to_be(tmp_path):
         (lambda text: "<robot/>", "no OpenSim model"),
         (lambda text: text.replace("femur_l", "leg"), "no body for thigh_l"),
         (lambda text: text.replace(">near<", ">nowhere<"), "refers to nowhere"),
+        (lambda text: re.sub('<WeldJoint name="to_hand_r.*', "", text), "to these bodies.*hand_r"),
+        (lambda text: text.replace("<frames>", "<TransformAxisSet/><frames>"), "from OpenSim 1"),
+        (lambda _: lab_model(BODY, 0.1, leg_scale=0.01), "femur_l has no length"),
         (lambda text: text.replace("<mass>0.3", "<mass>heavy"), "damaged"),
     ],
 )

@@ -30,14 +30,16 @@ _NAMES = {
     "foot": "calcn|calcaneus|foot|talus",
     "toes": "toes?",
     "upper_arm": "humerus|upper_?arm",
-    "forearm": "ulna|radius|forearm|ulna_radius",
-    "hand": "hand",
+    "forearm": "ulna|radius|forearm|ulna_radius(_hand)?",
+    "hand": "hand|lunate|proximal_row",
 }
-_SIDE = re.compile(r"^(l|r)(?:eft|ight)?[_. ]|[_. ](l|r)(?:eft|ight)?$")
+_SIDE = r"(?:(?P<before>l|r)(?:eft|ight)?[-_. ]?)?(?:{})(?:[-_. ]?(?P<after>l|r)(?:eft|ight)?)?"
 _SMALL_BONE = re.compile("patella|talus")
 _LIMBS = ("thigh", "shank", "foot", "toes"), ("upper_arm", "forearm", "hand", "fingers")
 _LONG_SEGMENTS = "thigh", "shank", "upper_arm", "forearm"
 _LENGTH_MISMATCH = 0.1  # of a length; models and tapes disagree by less on where a joint is
+_SHORTEST = 0.1  # of a length; the joints of a shorter segment cannot be where they were read
+_SAME_LEVEL = 0.001  # m
 _MOST_UNMATCHED = 0.9  # of the mass of the body that it is taken from
 
 
@@ -65,12 +67,18 @@ class _Division:
     def add_trunk(self) -> list[ForeignBody]:
         """The result is the trunk's bodies, from the pelvis up."""
         above = sorted(self.groups.get("trunk", []), key=lambda bone: bone.joint[2])
-        stack, heights = self.groups["pelvis"][:1] + above, [bone.joint[2] for bone in above]
-        below = [trunk_below(self.body, height) for height in (0, *heights, np.inf)]
-        for bone, (lower, upper) in zip(stack, pairwise(below), strict=True):
+        # Bodies that start at one height, or no higher than the hips, have no cut between them.
+        levels, heights = [self.groups["pelvis"][:1]], [0.0]
+        for bone in above:
+            if bone.joint[2] > heights[-1] + _SAME_LEVEL:
+                levels.append([])
+                heights.append(bone.joint[2])
+            levels[-1].append(bone)
+        below = [trunk_below(self.body, height) for height in (*heights, np.inf)]
+        for level, (lower, upper) in zip(levels, pairwise(below), strict=True):
             if upper.mass > lower.mass:
-                self.parts[bone.name] = [_joined(upper, _scaled(lower, -1))]
-        return stack
+                self._share(_joined(upper, _scaled(lower, -1)), level)
+        return [bone for level in levels for bone in level]
 
     def add_limb(self, segments: Sequence[str], carrier: str) -> Iterator[str]:
         """A segment that the model lacks rides on the one before. Yields lengths that differ."""
@@ -83,6 +91,11 @@ class _Division:
                     ours = frames.translation[tree.index(following)] - frames.translation[index]
                     theirs = self.groups[following][0].joint - group[0].joint
                     turn, ratio = _turn(ours, theirs), length(theirs) / length(ours)
+                    if segment[:-2] in _LONG_SEGMENTS and ratio < _SHORTEST:
+                        raise YeadonError(
+                            f"With the model's coordinates at zero, {group[0].name} has no length: "
+                            f"{self.groups[following][0].name} starts at the same place."
+                        )
                     if segment[:-2] in _LONG_SEGMENTS and abs(ratio - 1) > _LENGTH_MISMATCH:
                         yield f"{group[0].name} ({ratio - 1:+.0%})"
                 move = Transform(turn, group[0].joint - turn @ frames.translation[index])
@@ -117,6 +130,7 @@ def redistributed(
     Those that hang from them and were not recognized stay as they are, and count as part of the
     body. `model` names the model in messages.
     """
+    bones = _from_the_pelvis(bones)
     upright = _body_frame(bones, model).inverse()
     bones = [b._replace(frame=upright @ b.frame, joint=upright.apply(b.joint)) for b in bones]
     finest = build_body(body.measurements, replace(body.options, segments=20))
@@ -138,26 +152,55 @@ def redistributed(
     if not all(f"upper_arm{side}" in division.groups for side in SIDES):
         text = f"The arms that {model} lacks hang from {chest.name}, as part of it."
         findings.append(Finding(Severity.NOTE, text))
+    lacking = {"trunk": "upper body", "thigh_l": "left leg", "thigh_r": "right leg"}
+    if parts := [words for name, words in lacking.items() if name not in division.groups]:
+        text = (
+            f"{model} has no {' and no '.join(parts)}. To keep the person's mass, {stack[0].name} "
+            f"stands for what is missing, and so has {inertias[stack[0].name].mass:.1f} kg."
+        )
+        findings.append(Finding(Severity.WARNING, text))
     frames = {bone.name: bone.frame for bone in bones}
     return {name: inertia.in_frame(frames[name]) for name, inertia in inertias.items()}, findings
+
+
+def _segment(name: str) -> str | None:
+    """Our segment for a body's name. A limb without a side is the right one, as in SIMM."""
+    for kind, words in _NAMES.items():
+        if found := re.fullmatch(_SIDE.format(words), name.lower()):
+            side = found["before"] or found["after"]
+            if kind not in {"pelvis", "trunk"}:
+                return f"{kind}_{side or 'r'}"
+            if not side:
+                return kind
+    return None
 
 
 def _grouped(bones: Sequence[ForeignBody]) -> dict[str, list[ForeignBody]]:
     groups: dict[str, list[ForeignBody]] = {}
     for bone in bones:
-        name = bone.name.lower()
-        side = f"_{found[1] or found[2]}" if (found := _SIDE.search(name)) else ""
-        for kind, words in _NAMES.items():
-            if re.fullmatch(words, _SIDE.sub("", name)) and bool(side) != (
-                kind in {"pelvis", "trunk"}
-            ):
-                groups.setdefault(kind + side, []).append(bone)
+        if segment := _segment(bone.name):
+            groups.setdefault(segment, []).append(bone)
     return groups
+
+
+def _from_the_pelvis(bones: Sequence[ForeignBody]) -> list[ForeignBody]:
+    """The bodies as they hang from the pelvis, also if the model is built up from a foot."""
+    by_name = {bone.name: bone for bone in bones}
+    path = _grouped(bones).get("pelvis", [])[:1]
+    while path and path[-1].parent in by_name:
+        path.append(by_name[path[-1].parent])
+    while path and not _segment(path[-1].name):
+        path.pop()  # a platform or the like
+    turned = [bone._replace(parent=path[-1].parent) for bone in path[:1]]
+    turned += [far._replace(parent=near.name, joint=near.joint) for near, far in pairwise(path)]
+    names = {bone.name for bone in path}
+    return turned + [bone for bone in bones if bone.name not in names]
 
 
 def _body_frame(bones: Sequence[ForeignBody], model: str) -> Transform:
     """The frame between the hips, whose z is the pelvis's axis that the thighs hang along."""
     groups = _grouped(bones)
+    groups |= _mirrored_leg(groups)
     needed = "pelvis", "thigh_l", "thigh_r", "shank_l", "shank_r"
     if missing := [name for name in needed if name not in groups]:
         raise YeadonError(
@@ -169,6 +212,23 @@ def _body_frame(bones: Sequence[ForeignBody], model: str) -> Transform:
     along = axes @ (left + right - np.sum(knees, axis=0))
     up = np.sign(along[main := np.abs(along).argmax()]) * axes[main]
     return Transform(frame_along(up, left - right, 2), (left + right) / 2)
+
+
+def _mirrored_leg(groups: dict[str, list[ForeignBody]]) -> dict[str, list[ForeignBody]]:
+    """The joints of a leg that is missing altogether, if the pelvis's z points to the right."""
+    for side, other, sign in ("_l", "_r", 1), ("_r", "_l", -1):
+        given = [groups[name][0] for name in ("pelvis", f"thigh{other}") if name in groups]
+        if len(given) < 2 or any(kind + side in groups for kind in _LIMBS[0]):
+            continue
+        pelvis, hip = given[0].frame, given[1].joint
+        if sign * pelvis.inverse().apply(hip)[2] > _SAME_LEVEL:
+            mirror = pelvis @ Transform.of(np.diag([1.0, 1.0, -1.0])) @ pelvis.inverse()
+            return {
+                kind + side: [b._replace(joint=mirror.apply(b.joint)) for b in groups[kind + other]]
+                for kind in _LIMBS[0]
+                if kind + other in groups
+            }
+    return {}
 
 
 def _subtract_unmatched(

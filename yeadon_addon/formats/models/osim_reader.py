@@ -5,7 +5,6 @@ Both layouts are read: joints inside their bodies up to OpenSim 3, and in a set 
 
 import re
 from collections.abc import Iterator
-from functools import reduce
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -13,18 +12,19 @@ from xml.parsers import expat
 import numpy as np
 
 from ...errors import YeadonError
-from ...mechanics.arrays import Array, unit
 from ...mechanics.inertia import MassProperties
 from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
 from ...simulation.redistribution import ForeignBody
 from ..text import MEGABYTE, open_binary
+from .osim_values import at_zero, held_coordinates, name_of, numbers_of, text_of
 
 TENSOR_ENTRIES = tuple(f"inertia_{axes}" for axes in ("xx", "yy", "zz", "xy", "xz", "yz"))
 _MAX_BYTES = 100 * MEGABYTE
 # OpenSim's own comments are not always well-formed, and its parser takes any first bytes.
 _SKIPPED = re.compile(rb"\A[^<]*(?:<\?xml.*?\?>)?|<!--.*?-->", re.DOTALL)
 _GROUND = "ground"
+_End = tuple[str, Transform]  # of a joint: a body, and the frame in it
 
 
 class OsimFile:
@@ -38,20 +38,32 @@ class OsimFile:
         root = self._parsed()
         if (model := root if root.tag == "Model" else root.find("Model")) is None:
             raise YeadonError(f"{path} is no OpenSim model: it has no Model element.")
+        if model.find(".//TransformAxisSet") is not None or model.find(".//SimmBody") is not None:
+            raise YeadonError(f"{path} is from OpenSim 1. Open and save it in OpenSim 3.3 first.")
         for defaults in model.findall("defaults"):
             model.remove(defaults)
         self._model = model
         self._owners = {child: owner for owner in model.iter() for child in owner}
-        self.bodies = {_name(body): body for body in model.iter("Body") if _name(body) != _GROUND}
+        self.bodies = {
+            name_of(body): body for body in model.iter("Body") if name_of(body) != _GROUND
+        }
 
     @property
     def is_old(self) -> bool:
         return self._model.find(".//Body/Joint") is not None
 
     def placed_bodies(self) -> list[ForeignBody]:
-        """The bodies that hang from the ground, each after its parent."""
+        """The bodies, each after the one that it hangs from on the way to the ground."""
         try:
-            joints = list(self._old_joints() if self.is_old else self._joints())
+            held = held_coordinates(self._model)
+            joints = [
+                ((first, near @ at_zero(joint, held)), child)
+                for joint, (first, near), child in (
+                    self._old_joints() if self.is_old else self._joints()
+                )
+            ]
+            # OpenSim turns a joint around if its child is the nearer to the ground.
+            joints += [(second, first) for first, second in joints]
             frames, placed = {_GROUND: Transform.of()}, []
             for parent in (reached := [_GROUND]):
                 for (first, near), (second, far) in joints:
@@ -67,6 +79,11 @@ class OsimFile:
             raise YeadonError(
                 f"{self.path} has a body or joint that is damaged: {error}."
             ) from error
+        if loose := [name for name in self.bodies if name not in frames]:
+            raise YeadonError(
+                f"No joints lead from the ground to these bodies of {self.path}: "
+                f"{', '.join(loose)}. Open and save it in OpenSim 4 first."
+            )
         return placed
 
     def _parsed(self) -> Element:
@@ -89,87 +106,40 @@ class OsimFile:
             ) from error
         return builder.close()
 
-    def _old_joints(self) -> Iterator[tuple[tuple[str, Transform], tuple[str, Transform]]]:
+    def _old_joints(self) -> Iterator[tuple[Element, _End, _End]]:
         for name, body in self.bodies.items():
             for joint in body.iterfind("Joint/*"):
                 near = _offset(joint, "location_in_parent", "orientation_in_parent")
-                parent = _decoded(joint.findtext("parent_body", ""))
                 far = _offset(joint, "location", "orientation")
-                yield (parent, near @ _at_zero(joint)), (name, far)
+                yield joint, (text_of(joint, "parent_body"), near), (name, far)
 
-    def _joints(self) -> Iterator[tuple[tuple[str, Transform], tuple[str, Transform]]]:
-        for joint in self._model.iterfind(".//*[socket_parent_frame][socket_child_frame]"):
-            parent, near = self._frame(joint, "socket_parent_frame")
-            yield (parent, near @ _at_zero(joint)), self._frame(joint, "socket_child_frame")
+    def _joints(self) -> Iterator[tuple[Element, _End, _End]]:
+        sockets = "socket_parent_frame", "socket_child_frame"
+        for joint in self._model.iterfind(".//*[{}][{}]".format(*sockets)):
+            yield joint, self._frame(joint, sockets[0]), self._frame(joint, sockets[1])
 
-    def _frame(self, holder: Element, socket: str) -> tuple[str, Transform]:
+    def _frame(self, holder: Element, socket: str) -> _End:
         """The body that a socket leads to, and the frame in it. Names repeat, so nearest wins."""
-        name = _decoded(holder.findtext(socket, "")).rstrip("/").rpartition("/")[2]
+        name = text_of(holder, socket).rstrip("/").rpartition("/")[2]
         if name == "..":
-            name = _name(self._owners[self._owners[holder]])
+            name = name_of(self._owners[self._owners[holder]])
         if name == _GROUND or name in self.bodies:
             return name, Transform.of()
         for scope in holder, self._model:
             for frame in scope.iter("PhysicalOffsetFrame"):
-                if _name(frame) == name and frame is not holder:
+                if name_of(frame) == name and frame is not holder:
                     body, outer = self._frame(frame, "socket_parent")
                     return body, outer @ _offset(frame, "translation", "orientation")
-        raise ValueError(f"{_name(holder)} refers to {name}, which is not there")
-
-
-def _name(element: Element) -> str:
-    return _decoded(element.get("name", ""))
-
-
-def _decoded(text: str) -> str:
-    """Text that was parsed byte by byte, as UTF-8."""
-    return text.encode("latin-1", "replace").decode(errors="replace").strip()
-
-
-def _numbers(element: Element, tag: str, default: str = "0 0 0") -> Array:
-    values = np.array(((element.findtext(tag) or "").strip() or default).split(), dtype=float)
-    if not np.isfinite(values).all():
-        raise ValueError(f"{tag} of {_name(element)} is not finite")
-    return values
+        raise ValueError(f"{name_of(holder)} refers to {name}, which is not there")
 
 
 def _inertia(body: Element) -> MassProperties:
-    entries = [_numbers(body, tag, "0")[0] for tag in TENSOR_ENTRIES]
-    values = entries if body.find("inertia") is None else _numbers(body, "inertia", "0 " * 6)
+    entries = [numbers_of(body, tag, "0")[0] for tag in TENSOR_ENTRIES]
+    values = entries if body.find("inertia") is None else numbers_of(body, "inertia", "0 " * 6)
     tensor = np.array(values)[[[0, 3, 4], [3, 1, 5], [4, 5, 2]]]
-    return MassProperties(_numbers(body, "mass", "0")[0], _numbers(body, "mass_center"), tensor)
+    return MassProperties(numbers_of(body, "mass", "0")[0], numbers_of(body, "mass_center"), tensor)
 
 
 def _offset(element: Element, position: str, orientation: str) -> Transform:
-    x, y, z = about_axis(np.eye(3), _numbers(element, orientation))
-    return Transform(x @ y @ z, _numbers(element, position).reshape(3))
-
-
-def _at_zero(joint: Element) -> Transform:
-    """What a custom joint does at zero angles, such as a knee that carries the femur's length."""
-    turns, shift = [np.eye(3)], np.zeros(3)
-    for axis in joint.iterfind("SpatialTransform/TransformAxis"):
-        direction, value = unit(_numbers(axis, "axis", "1 0 0")), _value_at_zero(axis)
-        if _name(axis).startswith("rotation"):
-            turns.append(about_axis(direction, value))
-        else:
-            shift = shift + value * direction
-    return Transform(reduce(np.matmul, turns), shift)
-
-
-def _value_at_zero(holder: Element) -> float:
-    """The value of the function in `holder`. A spline's points are joined by straight lines."""
-    wrapped = holder.find("function")
-    candidates = holder if wrapped is None else wrapped
-    function = next((child for child in candidates if len(child)), None)
-    if function is None:
-        return 0.0
-    if function.tag == "MultiplierFunction":
-        return _value_at_zero(function) * float(_numbers(function, "scale", "1")[0])
-    if function.tag == "Constant":
-        return float(_numbers(function, "value", "0")[0])
-    if function.tag in {"LinearFunction", "PolynomialFunction"}:
-        return float(_numbers(function, "coefficients", "0")[-1])
-    if function.find("x") is not None:
-        return float(np.interp(0, _numbers(function, "x"), _numbers(function, "y")))
-    raise ValueError(f"a {function.tag} in a joint cannot be evaluated")
+    x, y, z = about_axis(np.eye(3), numbers_of(element, orientation))
+    return Transform(x @ y @ z, numbers_of(element, position).reshape(3))
