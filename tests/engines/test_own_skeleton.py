@@ -135,6 +135,34 @@ def test_a_clip_replays_to_a_millimeter_with_its_velocities(addon, cli, sample, 
         assert qvel[row] == pytest.approx(rates.mean(axis=0), abs=1e-4)
 
 
+@pytest.mark.parametrize("start", ["use_current_pose", "use_motion"])
+def test_fingers_keep_the_initial_pose(posed, tmp_path, start):
+    figure, scene = posed("t_pose.fbx"), bpy.context.scene
+    bpy.context.view_layer.objects.active = figure.armature
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = figure.armature.data.edit_bones
+    parent = bones[figure.bones[figure.tree.index("hand_l")]]
+    for name in "first", "second":
+        bone = bones.new(name)
+        bone.head, bone.tail, bone.parent = parent.tail, parent.tail + parent.vector / 2, parent
+        parent = bone
+    bpy.ops.object.mode_set(mode="OBJECT")
+    tips = [figure.armature.pose.bones[name] for name in ("first", "second")]
+    tips[1].scale = 0, 0, 0
+    for frame, angle in (1, 0.8), (3, 0.0):
+        for bone in tips:
+            bone.rotation_mode, bone.rotation_euler = "XYZ", (angle, 0, 0)
+            bone.keyframe_insert("rotation_euler", frame=frame)
+    scene.frame_set(3 if start == "use_motion" else 1)
+    export_own(tmp_path / "human.xml", **{start: True})
+    scene.frame_set(1)
+    _, data = in_mujoco(tmp_path / "human.xml")
+    names = [figure.bones[0], "first", "second"]
+    apart = np.array([data.body(name).xpos for name in names]) @ TO_BLENDER
+    apart -= heads(figure.armature, names)
+    assert np.abs(apart - apart[0]).max() < 1e-4
+
+
 def test_bones_that_slide_are_named(posed, tmp_path):
     figure = posed("a_pose.glb")
     hand = figure.pose_bones[figure.tree.index("upper_arm_l")]

@@ -23,8 +23,9 @@ class Surface:
 
     Attributes:
         normals, uvs: Each vertex's (n, 3) and (n, 2), with v = 0 at the bottom of the image.
-        color: In sRGB; white where there is a `texture`, which is a PNG file's bytes.
+        color: In sRGB. It tints any `texture`, which is a PNG file's bytes.
         is_cut_out: Whether the texture's alpha makes holes, as in hair.
+        is_exact: Whether that is all there is to the material's color.
     """
 
     name: str
@@ -35,6 +36,8 @@ class Surface:
     color: Color
     texture: bytes | None = None
     is_cut_out: bool = False
+    opacity: float = 1.0
+    is_exact: bool = True
 
     @property
     def uvs_from_top(self) -> Array:
@@ -61,26 +64,37 @@ class OwnSkeleton:
     """The bones of the links, in their order, and then those that ride along, such as fingers.
 
     `bind` (bones) has their frames where the `surfaces` are at rest, and the weights count bones
-    in this order. A link's bone has the link's axes.
+    in this order. A link's bone has the link's axes. `moves` (bones) take the frames from there to
+    the pose in which the riders are held.
     """
 
     names: tuple[str, ...]
     parents: tuple[int, ...]
     bind: Transform
     surfaces: tuple[Surface, ...]
+    moves: Transform
 
     def in_parent(self, bone: int) -> Transform:
-        return self.bind[self.parents[bone]].inverse() @ self.bind[bone]
+        parent, child = (self.moves[b] @ self.bind[b] for b in (self.parents[bone], bone))
+        return parent.inverse() @ child
 
     def turned(self, rotation: Array) -> "OwnSkeleton":
         surfaces = tuple(surface.turned(rotation) for surface in self.surfaces)
-        return replace(self, bind=Transform.of(rotation) @ self.bind, surfaces=surfaces)
+        turn = Transform.of(rotation)
+        moves = turn @ self.moves @ turn.inverse()
+        return replace(self, bind=turn @ self.bind, surfaces=surfaces, moves=moves)
 
 
 def own_skeleton(
-    placement: Placement, skeleton: Skeleton, surfaces: Sequence[Surface]
+    placement: Placement,
+    skeleton: Skeleton,
+    surfaces: Sequence[Surface],
+    pose: Transform | None = None,
 ) -> OwnSkeleton:
-    """The links' bones and all others that deform. Weights come numbered as in `skeleton`."""
+    """The links' bones and all others that deform.
+
+    Weights come numbered as in `skeleton`, and so do the frames of the `pose` that riders keep.
+    """
     links = [skeleton.index[name] for name in placement.bones]
     weighted = (surface.weights.bones for surface in surfaces)
     riders = np.setdiff1d(np.concatenate([np.flatnonzero(skeleton.deform), *weighted]), links)
@@ -114,4 +128,5 @@ def own_skeleton(
         (*subject.tree.parents[: len(links)], *map(parent, others)),
         joined_frames([link_frames, skeleton.frames[others]]),
         tuple(map(renumbered, surfaces)),
+        (skeleton.frames if pose is None else pose)[bones] @ skeleton.frames[bones].inverse(),
     )

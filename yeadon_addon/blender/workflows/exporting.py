@@ -1,6 +1,7 @@
 """Exports a figure for a physics engine, with or without its animation."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -17,9 +18,9 @@ from ...motion.contacts import detect_contacts
 from ...motion.ik.retargeting import fit_motion
 from ...simulation.options import ExportOptions, FigureExport
 from ...simulation.own_links import with_offsets
-from ...steps import Steps
-from ..animation.sampling import sampling_steps
-from ..figure.character.surfaces import read_own_skeleton
+from ...steps import Steps, finish
+from ..animation.sampling import sampling_steps, snapshot_steps
+from ..figure.character.surfaces import bone_matrices, read_own_skeleton
 from ..figure.figure import Figure
 from .analysis import settings_of
 from .floors import clip_floor
@@ -39,22 +40,28 @@ def export_steps(
 
     The motion's `floor`, or else the analysis's, becomes the engine's.
     """
-    own = read_own_skeleton(bpy.context, figure) if wanted.own_skeleton else None
+    held = bone_matrices(figure.armature) if wanted.current_pose else None
     subject, bones, frames = figure.subject, slice(len(figure.bones)), wanted.frames
     pose: Pose | Transform | None = wanted.pose
-    if wanted.current_pose and own:
+    if wanted.current_pose and wanted.own_skeleton:
         pose = figure.link_frames()[bones]
         subject = with_offsets(subject, pose)
     elif wanted.current_pose:
         pose = figure.segment_frames()
     if frames is None:
+        own = read_own_skeleton(bpy.context, figure, held) if wanted.own_skeleton else None
         return plan_export(subject, path, options, pose, own).write()
     motion = yield from sampling_steps(figure, scene, *frames)
     motion, floor, findings = _on_its_floor(figure, scene, motion, floor)
     lowering = Transform.of(translation=(0.0, 0.0, -floor))
     motion = replace(motion, links=lowering @ motion.links)
     pose = lowering @ pose if isinstance(pose, Transform) else pose
-    if own:
+    own = None
+    if wanted.own_skeleton:
+        if pose is None:
+            first, take = motion.first_frame, partial(bone_matrices, figure.armature)
+            (held,) = finish(snapshot_steps(figure, scene, first, first, take=take))
+        own = read_own_skeleton(bpy.context, figure, held)
         exported = replace(motion, links=motion.links[:, bones])
         subject = with_offsets(subject, exported.links[0])
     else:

@@ -54,8 +54,7 @@ class Export:
         meshes = [path for path in others if "meshes" in path.parts[:-1]]
         extras = [str(path) for path in others if path not in meshes]
         if meshes:
-            kinds = "meshes and textures" if model.surfaces else "meshes"
-            extras.append(f"{len(meshes)} {kinds} in {meshes[0].parent}")
+            extras.append(f"{_counted(meshes)} in {meshes[0].parent}")
         links = f"{len(model.segment_links)} {'bones' if model.own else 'segments'}"
         what = f"a copy of {into}" if into else links
         text = f"Wrote {self.path} ({self.format.label}, {what}, {model.mass:.2f} kg)"
@@ -113,7 +112,7 @@ def plan_export(
         return Export(chosen, description, file.parent, {file.name: content}, tuple(findings))
     description = describe(subject, chosen.conventions, options, pose, own)
     contents = chosen.writer.write(description, Target(file.name))
-    texts = *_unmet_options(chosen, options), *chosen.warnings(description)
+    texts = *_unmet_options(chosen, options), *chosen.warnings(description), *_skin_warnings(own)
     warnings = (Finding(Severity.WARNING, text) for text in texts)
     return Export(chosen, description, file.parent, contents, (*warnings, *description.findings))
 
@@ -146,6 +145,20 @@ def output_path(path: str, name: str, format_name: str | None) -> Path:
 def path_in(folder: Path, name: str, chosen: Format) -> Path:
     """A file directly inside `folder` for the rig or subject called `name`, whatever that is."""
     return folder / (file_stem(name) + chosen.extension)
+
+
+def _counted(files: list[Path]) -> str:
+    images = sum(file.suffix == ".png" for file in files)
+    kinds = (len(files) - images, "mesh", "meshes"), (images, "texture", "textures")
+    return " and ".join(f"{n} {one if n == 1 else many}" for n, one, many in kinds if n)
+
+
+def _skin_warnings(own: OwnSkeleton | None) -> Iterator[str]:
+    if own and (names := [surface.name for surface in own.surfaces if not surface.is_exact]):
+        yield (
+            f"These look different, since an image is missing or their color is more than one "
+            f"tinted image: {', '.join(names)}. Bake the color to an image to keep it."
+        )
 
 
 def _check_name(file: Path) -> None:

@@ -164,6 +164,10 @@ class _Scene:
             material = glb.add_material(surface.name, surface.color, **image)
             if surface.is_cut_out:
                 glb.lists["materials"][material] |= {"alphaMode": "MASK", "doubleSided": True}
+            if surface.opacity < 1:
+                written = glb.lists["materials"][material]
+                written["alphaMode"] = "BLEND"
+                written["pbrMetallicRoughness"]["baseColorFactor"][3] = surface.opacity
             mesh = glb.add_mesh(surface.name, surface.mesh, material, **attributes)
             node = {"name": surface.name, "mesh": mesh, "skin": skin}
             self._roots.append(glb.add_node(None, node))

@@ -21,7 +21,7 @@ def add_skin(model: Element, description: Description, folder: str) -> Files:
     for number, surface in enumerate(description.surfaces, start=1):
         name = f"skin_{number}"
         texture = _texture_name(paths, surface.texture) if surface.texture else None
-        color = np.round((*surface.color, 1), 3)
+        color = np.round((*surface.color, surface.opacity), 3)
         add(assets, "material", name=name, texture=texture, rgba=color, specular=0.1)
         _add_surface(add(skins, "skin", name=name, material=name), surface, description.own)
     return {path: image for image, path in paths.items()}

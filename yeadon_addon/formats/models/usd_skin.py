@@ -70,7 +70,8 @@ def _mesh(surface: Surface) -> Iterator[str]:
 
 def _material(path: str, surface: Surface, texture: str | None) -> Iterator[str]:
     yield f"token outputs:surface.connect = <{path}/surface.outputs:surface>"
-    inputs = [f"color3f inputs:diffuseColor = {vector(np.round(linear_color(surface.color), 4))}"]
+    color = np.round(linear_color(surface.color), 4)
+    inputs = [f"color3f inputs:diffuseColor = {vector(color)}"]
     if texture:
         inputs = [f"color3f inputs:diffuseColor.connect = <{path}/image.outputs:rgb>"]
         if surface.is_cut_out:
@@ -84,9 +85,12 @@ def _material(path: str, surface: Surface, texture: str | None) -> Iterator[str]
             f"asset inputs:file = @./{texture}@",
             f"float2 inputs:st.connect = <{path}/uv.outputs:result>",
             *(f'token inputs:wrap{axis} = "repeat"' for axis in "ST"),
+            f"float4 inputs:scale = {vector(np.append(color, 1))}",
             "float3 outputs:rgb",
             "float outputs:a",
         )
+    if surface.opacity < 1:
+        inputs.append(f"float inputs:opacity = {surface.opacity:.3f}")
     yield _shader("surface", "UsdPreviewSurface", *inputs, "token outputs:surface")
 
 
