@@ -12,7 +12,7 @@ from testbed.skeletons import humanoid
 from yeadon_addon.blender.data.followers import tagged_children
 from yeadon_addon.blender.data.selection import has_body
 from yeadon_addon.blender.figure.kinds import active_figure, current_figure
-from yeadon_addon.blender.headless.blend_files import open_blend
+from yeadon_addon.blender.headless.blend_files import new_blend, open_blend
 
 ops = bpy.ops.yeadon
 
@@ -160,3 +160,31 @@ def test_a_linked_rigs_measurements_are_changed_in_its_own_file(rig, tmp_path):
     with pytest.raises(RuntimeError, match="change its body there"):
         ops.copy_side()
     assert "yeadon_draft" not in rig
+
+
+@pytest.mark.parametrize("link", [False, True])
+def test_a_shots_body_goes_with_its_scene_to_another_file(scene, tmp_path, link):
+    make_armature()
+    into_shot(tmp_path)
+    ops.attach(mass=66)
+    bpy.context.scene.name = "Shot"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "animation.blend"))
+    new_blend()
+    with bpy.data.libraries.load(str(tmp_path / "animation.blend"), link=link) as (_, brought):
+        brought.scenes = ["Shot"]
+    for _ in range(2):
+        reopen(tmp_path)
+        hero = bpy.data.scenes["Shot"].objects["Hero"]
+        assert sum(bone.get("yeadon_mass", 0) for bone in hero.pose.bones) == pytest.approx(66)
+
+
+def test_making_it_local_puts_the_shots_masses_on_the_bones(scene, tmp_path):
+    make_armature()
+    ops.attach(mass=70)
+    into_shot(tmp_path)
+    ops.attach(mass=110)
+    bpy.ops.object.make_local(type="ALL")
+    hero = reopen(tmp_path)
+    assert sum(bone.get("yeadon_mass", 0) for bone in hero.data.bones) == pytest.approx(110)
+    assert not bpy.data.texts
+    assert not bpy.context.scene.get("yeadon_overrides")

@@ -125,3 +125,24 @@ def test_the_analysis_is_in_no_export(tumbler, tmp_path, linked):
     for name in "shot.fbx", "shot.glb":
         content = (tmp_path / name).read_bytes()
         assert (b"thigh.L" in content, b"Analysis" in content) == (True, False), name
+
+
+def test_an_asset_may_bring_the_collection_that_gltf_leaves_out(tumbler, tmp_path):
+    shapes = bpy.data.collections.new("glTF_not_exported")  # as the glTF importer makes it
+    shapes.objects.link(bpy.data.objects.new("Widget", None))
+    bpy.data.collections.new("Asset").children.link(shapes)
+    into_shot(tmp_path)
+    ops.analyze()
+    reopen(tmp_path)
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "shot.glb"))
+    content = (tmp_path / "shot.glb").read_bytes()
+    assert [name in content for name in (b"thigh.L", b"Analysis", b"Widget")] == [1, 0, 0]
+
+
+def test_a_scale_on_the_root_bone_is_noticed_but_a_stretch_may_be(tumbler):
+    pelvis = tumbler.pose.bones["pelvis"]
+    tumbler.pose.bones["forearm.L"].scale.y = 1.5
+    ops.analyze()
+    pelvis.scale = (1.2, 1.2, 1.2)
+    with pytest.raises(RuntimeError, match=r"1\.2 times the size"):
+        ops.analyze()

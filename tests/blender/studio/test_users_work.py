@@ -11,6 +11,7 @@ from testbed.animating import export_motion, joint_path, plain_rig, tumbling_rig
 from testbed.characters import add_box, make_armature
 from testbed.rigs import solids_of, world_mesh
 from testbed.skeletons import humanoid
+from yeadon_addon import YeadonError
 from yeadon_addon.blender.data.modes import editing_bones
 from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.figure.kinds import active_figure
@@ -228,3 +229,102 @@ def test_going_back_to_ones_own_action_gives_it_back(scene, tmp_path, bake):
     for action, path in ("Mine", before), (name, baked), ("Mine", before):
         rig.animation_data.action = bpy.data.actions[action]
         assert joint_path(rig, 1, len(path)) == pytest.approx(path, abs=1e-4)
+
+
+def test_a_symmetrized_rig_keeps_its_bones(rig):
+    expected = tucked()
+    with editing_bones(bpy.context, rig) as bones:
+        for bone in bones:
+            bone.select = bone.select_head = bone.select_tail = bone.name.endswith(".L")
+        bpy.ops.armature.symmetrize(direction="POSITIVE_X")
+    with pytest.raises(YeadonError, match="Use Rebuild"):
+        tucked()
+    ops.rebuild()
+    assert len(rig.data.bones) == 16
+    assert_same_properties(tucked(), expected, 1e-6)
+    assert_same_properties(properties_from_bones(rig), expected, 1e-5)
+
+
+def test_a_solid_from_an_older_rig_does_not_take_over(rig):
+    helmet = solids_of(rig)["s7"]
+    ops.add_rig(preset="female")
+    helmet.parent, helmet.parent_bone = bpy.context.object, "head"
+    corner = helmet.data.vertices[0].co.copy()
+    bpy.context.object.yeadon.Ls6p *= 1.1
+    assert helmet.data.vertices[0].co == corner
+
+
+def test_a_bare_linked_duplicate_stays_bare(scene):
+    bare = duplicate(make_armature(), "Bare", linked=True)
+    ops.attach()
+    assert not any(bone.keys() for bone in bare.data.bones)
+
+
+def test_a_renamed_constraint_goes_with_its_ragdoll(scene, rig):
+    scene.frame_end = 6
+    ops.add_ragdoll()
+    rig.pose.bones["head"].constraints[0].name = "Limp"
+    ops.remove_ragdoll()
+    assert not rig.pose.bones["head"].constraints
+
+
+@pytest.mark.parametrize("use", ["driven", "driving", "skinned", "hooked", "stiff", "bendy"])
+def test_a_spare_bone_stays_for_any_use(rig, use):
+    hand, glove = rig.pose.bones["hand.L"], add_box("Glove", (0.1, 0.1, 0.1))
+    select_only(bpy.context, rig)
+    if use == "driven":
+        hand.driver_add("rotation_quaternion", 1)
+    elif use == "driving":
+        glove.shape_key_add()
+        variable = glove.shape_key_add().driver_add("value").driver.variables.new()
+        variable.type = "TRANSFORMS"
+        variable.targets[0].id, variable.targets[0].bone_target = rig, hand.name
+    elif use == "skinned":
+        glove.modifiers.new("Skin", "ARMATURE").object = rig
+        glove.vertex_groups.new(name=hand.name)
+    elif use == "hooked":
+        hook = glove.modifiers.new("Hook", "HOOK")
+        hook.object, hook.subtarget = rig, hand.name
+    elif use == "stiff":
+        hand.lock_ik_x = True
+    else:
+        hand.bone.bbone_segments = 3
+    rig.yeadon.segments = "11"
+    assert [bone.name for bone in rig.data.bones if "hand" in bone.name] == ["hand.L"]
+
+
+@pytest.mark.parametrize("channel", ["location", "delta_location", "rotation_euler"])
+def test_a_baked_action_holds_an_object_that_ones_own_moves(scene, rig, channel):
+    for frame in 1, 8:
+        getattr(rig, channel)[2] = frame / 10
+        rig.keyframe_insert(channel, frame=frame)
+    own, scene.frame_end = rig.animation_data.action, 8
+    ops.add_ragdoll()
+    ops.bake_ragdoll()
+    baked, fall = rig.animation_data.action, joint_path(rig, 1, 8)
+    rig.animation_data.action = own
+    scene.frame_set(7)
+    rig.animation_data.action = baked
+    assert joint_path(rig, 1, 8) == pytest.approx(fall, abs=1e-4)
+
+
+@pytest.mark.parametrize("way", ["swap", "mute", "mute again"])
+def test_other_ways_back_from_a_baked_action(scene, rig, way):
+    rig.pose.bones["head"].keyframe_insert("rotation_quaternion", frame=1)
+    animation, scene.frame_end = rig.animation_data, 12
+    own, before = animation.action, joint_path(rig, 1, 2)
+    twin = duplicate(rig, "Twin", linked=True)
+    ops.add_ragdoll(use_floor=False)
+    ops.bake_ragdoll()
+    scene.frame_set(12)
+    if way == "swap":
+        twin.animation_data.action, animation.action = animation.action, own
+    else:
+        track = animation.nla_tracks.new()
+        track.strips.new("Fall", 1, animation.action)
+        animation.action = own
+        for mute in (False, True, False) if way == "mute again" else (False,):
+            track.mute = mute
+            scene.frame_set(12)
+        track.mute = True
+    assert joint_path(rig, 1, 2) == pytest.approx(before, abs=1e-4)

@@ -34,6 +34,7 @@ _SINGLE_PRECISION = 1e-6  # of a coordinate
 _MOST_ROUNDS = 12  # Rigify takes about six
 _ROTATIONS = "rotation_quaternion", "rotation_euler", "rotation_axis_angle"
 _TRANSFORM = "location", "scale", *_ROTATIONS
+_PLACE = *_TRANSFORM, "delta_location", "delta_rotation_quaternion", "delta_rotation_euler"
 
 
 def bake_motion(
@@ -56,6 +57,7 @@ def bake_motion(
     check_bakeable(figure)
     controls, resting = posing_controls(figure)
     off = _held_off(figure)
+    place = {} if figure.armature in controls else _keyed_place(figure.armature)
     solver = ChannelSolver(figure, controls)
     state, offsets = solver.at_rest()
     motion = replace(motion, links=motion.links[:, : len(figure.bones)])
@@ -66,6 +68,7 @@ def bake_motion(
             actions.clear(owner, _TRANSFORM)
         for bone in resting:
             actions.key(bone, motion.first_frame, Transform.of(np.eye(3)[None]), True)
+        actions.hold(figure.armature, place, motion.first_frame)
         for index, control in enumerate(controls):
             slides = not (isinstance(control, PoseBone) and control.bone.use_connect)
             actions.key(control, motion.first_frame, channels[:, index], slides)
@@ -193,6 +196,11 @@ class _NewActions:
             write_curves(action, owner, "location", frames, channels.translation)
         write_rotations(action, owner, frames, channels.rotation * np.sign(owner.scale[:]))
 
+    def hold(self, target: Object, values: dict[str, Array], first: int) -> None:
+        for name, value in values.items():
+            self.clear(target, [name])
+            write_curves(self._action(target), target, name, np.array([first]), value[None])
+
     def key_off(self, constraint: Any, first: int) -> None:
         self.undo.callback(setattr, constraint, "enabled", constraint.enabled)
         write_switch(self._action(constraint), constraint, "enabled", first, False)
@@ -232,6 +240,13 @@ def _snapshots(solver: ChannelSolver, motion: Motion, take: Callable[[], Array])
 def _evaluate_again() -> None:
     scene = bpy.context.scene
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+
+
+def _keyed_place(target: Object) -> dict[str, Array]:
+    """What its action moves it by. Unless held, that would stay as that action last left it."""
+    action = target.animation_data.action if target.animation_data else None
+    keyed = {curve.data_path for curve in compat.action_curves(action)} if action else set()
+    return {name: np.array(getattr(target, name)) for name in _PLACE if name in keyed}
 
 
 def _held_off(figure: Figure) -> list[Any]:

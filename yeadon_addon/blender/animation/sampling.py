@@ -4,20 +4,23 @@ from collections.abc import Callable, Collection
 from contextlib import nullcontext
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, PoseBone, Scene
 
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ...mechanics.motion import MAX_FRAMES, Motion
 from ...steps import Steps, finish
 from ..data.evaluation import evaluating
+from ..data.selection import is_generated
 from ..data.units import frame_rate
+from ..figure.character.bones import stored_standing
 from ..figure.figure import Figure
 from .muting import only_the_pose
 from .timeline import keeping_frame
 
 _FEW_FRAMES = 50
 _SAME_SCALE = 1e-3
+_SAME_SIZE = 0.02  # of the posed bones, which a control rig stretches a little
 
 
 def check_posed(armature: Object) -> None:
@@ -54,6 +57,7 @@ def snapshot_steps(
     count = every * (last - first) + 1
     if not 1 <= count <= MAX_FRAMES:
         raise YeadonError(f"Frames {first} to {last} must be 1 to {MAX_FRAMES:,} frames.")
+    pelvis, size = figure.pose_bones[0], stored_standing(armature).scale
     snapshots = np.empty((count, *take().shape))
     muting = only_the_pose(figure, scene, needed) if count > _FEW_FRAMES else nullcontext()
     with evaluating([armature, *figure.props, *needed]), keeping_frame(scene), muting:
@@ -65,9 +69,27 @@ def snapshot_steps(
                     f"{armature.name} has another scale on frame {scene.frame_current}, but a body "
                     "has one size. Remove the keys of its scale, or of its parent's."
                 )
+            if abs(_size(pelvis) / size - 1) > _SAME_SIZE:
+                _check_size(figure, size, scene.frame_current)
             snapshots[index] = take()
             yield index / count
     return snapshots
+
+
+def _check_size(figure: Figure, size: float, frame: int) -> None:
+    """A few bones may squash and stretch, but a scale on the root bone resizes all."""
+    factor = float(np.median([_size(bone) for bone in figure.pose_bones])) / size
+    if abs(factor - 1) > _SAME_SIZE:
+        is_rig = is_generated(figure.armature)
+        raise YeadonError(
+            f"The bones of {figure.armature.name} are posed at {factor:.3g} times the size of its "
+            f"body on frame {frame}. Clear the scale of its root bone"
+            + ("." if is_rig else ", or attach again if it has that size throughout.")
+        )
+
+
+def _size(bone: PoseBone) -> float:
+    return float(abs(bone.matrix.determinant()) ** (1 / 3))
 
 
 def sample_motion(figure: Figure, scene: Scene, first: int, last: int) -> Motion:

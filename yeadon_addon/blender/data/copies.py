@@ -28,9 +28,11 @@ _seen = {"objects": 0, "newest": 0}  # how many there were, and their highest se
 
 def originals(blocks: Iterable[_Block], tag_of: Callable[[_Block], Any]) -> dict[str, _Block]:
     """By its tag, the original among the `blocks` that have one."""
-    tagged = [(str(tag), block) for block in blocks if (tag := tag_of(block))]
-    tagged.sort(key=lambda pair: (_has_our_name(*pair), -pair[1].session_uid))
-    return dict(tagged)
+    rivals = defaultdict(list)
+    for block in blocks:
+        if tag := tag_of(block):
+            rivals[str(tag)].append(block)
+    return {tag: _original(tag, members) for tag, members in rivals.items()}
 
 
 def ragdoll_role(part: Object) -> str:
@@ -53,13 +55,19 @@ def original_bones(armature: Object, key: str) -> dict[str, str]:
     for solid in armature.children if key == keys.SEGMENT else ():
         if solid.get(keys.SOLID) and solid.parent_bone:
             carried[solid.get(keys.SEGMENT)][solid.parent_bone] += 1
-    return {
+    found = {
         tag: max(names, key=lambda name: (carried[tag][name], _is_named(tag, name)))
         for tag, names in claims.items()
         if not carried[tag]
         or any(name in bones for name in carried[tag])
         or any(_is_named(tag, name) for name in names)
     }
+    # Symmetrize writes one side's properties over the other's, whose solids still tell what it is.
+    for tag in carried.keys() - claims.keys():
+        name = max(carried[tag], key=carried[tag].__getitem__)
+        if name in bones and bones[name].get(key) and name not in found.values():
+            found[tag] = name
+    return found
 
 
 def disown_objects(newer_than: int = 0) -> None:
@@ -79,8 +87,8 @@ def disown_objects(newer_than: int = 0) -> None:
             elif key == keys.RAGDOLL_PART:
                 families[member[key], key, ragdoll_role(member)].append(member)
     for (_, _, tag), members in families.items():
-        members.sort(key=lambda member: (_has_our_name(tag, member), -member.session_uid))
-        for copy in members[:-1]:
+        members.remove(_original(tag, members))
+        for copy in members:
             for key in _OBJECT_KEYS:
                 copy.pop(key, None)
 
@@ -100,8 +108,18 @@ def disown_bones(armature: Object) -> None:
                 owner.pop(key, None)
 
 
-def _has_our_name(tag: str, block: ID) -> bool:
-    return ("sole" if block.get(keys.SOLE) else tag) in block.name
+def _original(tag: str, rivals: list[_Block]) -> _Block:
+    def claim(block: ID) -> tuple[bool, bool, int]:
+        has_our_name = ("sole" if block.get(keys.SOLE) else tag) in block.name
+        return has_our_name, _is_beside_parent(block), -block.session_uid
+
+    return rivals[0] if len(rivals) == 1 else max(rivals, key=claim)
+
+
+def _is_beside_parent(block: Any) -> bool:
+    """A part that was taken from another rig may be the older, but is in that rig's collection."""
+    parent = getattr(block, "parent", None)
+    return not (parent and set(parent.users_collection).isdisjoint(block.users_collection))
 
 
 def _is_named(tag: str, bone: str) -> bool:

@@ -27,7 +27,7 @@ RAGDOLL_ROLE = "yeadon_ragdoll_role"  # on its objects: the name that each was g
 COVERED = "yeadon_covered"  # what its channels held before it
 
 # In a file with library overrides.
-OVERRIDES = "yeadon_overrides"  # on a local text: how they differ from their assets
+OVERRIDES = "yeadon_overrides"  # on a text: how they differ from their assets; on a scene: that
 RESTORED = "yeadon_restored"  # on an override; it goes when Blender makes that anew
 
 # On bones and pose bones.

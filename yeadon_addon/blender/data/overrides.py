@@ -13,6 +13,7 @@ from bpy.types import ID, Object
 
 from ...errors import YeadonError
 from . import keys
+from .compat import AFTER_APPENDING
 from .shot_settings import SETTINGS, changed_settings, restore_settings
 
 _LEDGER = ".Yeadon overrides"  # a text, which Blender saves without a user; the dot hides it
@@ -51,7 +52,8 @@ def counterpart(linked: Object, member: Object) -> Object:
 @persistent  # type: ignore[untyped-decorator]
 def remember(*_: object) -> None:
     """Note how each override differs from its asset."""
-    if not (bpy.data.libraries and hasattr(Object, SETTINGS[0])):  # or nothing would restore it
+    is_enabled = hasattr(Object, SETTINGS[0])  # or nothing would restore it
+    if not (is_enabled and (bpy.data.libraries or _ledgers())):
         return
     restore()
     earlier, records = {record["object"]: record.to_dict() for record in _records()}, []
@@ -63,11 +65,7 @@ def remember(*_: object) -> None:
         elif (changes := _changes(target)) and target.users_collection:
             records.append({"object": target, **changes})
             target[keys.RESTORED] = True
-    ledger = _ledger()
-    if records:
-        (ledger or bpy.data.texts.new(_LEDGER))[keys.OVERRIDES] = records
-    elif ledger:
-        bpy.data.texts.remove(ledger)
+    _write(records)
 
 
 @persistent  # type: ignore[untyped-decorator]
@@ -82,15 +80,49 @@ def restore(*_: object) -> None:
             restore_settings(target, changes.get("settings", {}))
             _restore_drivers(target)
             target[keys.RESTORED] = True
+        elif target and is_own(target) and keys.RESTORED in target and "body" in record:
+            _finish_making_local(target)
 
 
-def _ledger() -> Any:
-    return bpy.data.texts.get((_LEDGER, None))
+def _ledgers() -> list[Any]:
+    """This file's, and those that came with appended or linked scenes."""
+    return [text for text in bpy.data.texts if text.get(keys.OVERRIDES)]
 
 
-def _records() -> Any:
-    ledger = _ledger()
-    return ledger.get(keys.OVERRIDES, ()) if ledger else ()
+def _records() -> list[Any]:
+    return [record for ledger in _ledgers() for record in ledger[keys.OVERRIDES]]
+
+
+def _write(records: list[dict[str, Any]]) -> None:
+    """Into one ledger. The overrides' scenes point at it, and so take it to other files."""
+    own = [ledger for ledger in _ledgers() if not ledger.library]
+    ledger = (own.pop(0) if own else bpy.data.texts.new(_LEDGER)) if records else None
+    if ledger:
+        ledger[keys.OVERRIDES] = records
+    collections = {c for record in records for c in record["object"].users_collection}
+    for scene in filter(is_own, bpy.data.scenes):
+        if collections.isdisjoint([scene.collection, *scene.collection.children_recursive]):
+            scene.pop(keys.OVERRIDES, None)
+        elif scene.get(keys.OVERRIDES) != ledger:
+            scene[keys.OVERRIDES] = ledger
+    for spare in own:
+        bpy.data.texts.remove(spare)
+
+
+def _finish_making_local(target: Object) -> None:
+    """The bones are now the shot's too, but still have the masses of the asset, or none."""
+    data: Any = target.data
+    if target.pose:
+        if not is_own(data) or data.is_editmode:
+            return
+        if data.users - data.use_fake_user > 1:
+            target.data = data.copy()
+        for bone in target.pose.bones:
+            for key in keys.MASS, keys.COM, keys.MOMENTS, keys.PRODUCTS:
+                target.data.bones[bone.name].pop(key, None)
+                if bone.get(key) is not None:
+                    target.data.bones[bone.name][key] = bone[key]
+    del target[keys.RESTORED]
 
 
 def _changes(target: Object) -> dict[str, Any]:
@@ -143,4 +175,5 @@ HOOKS = (
     (bpy.app.handlers.save_pre, remember),
     (bpy.app.handlers.load_post, restore),
     (bpy.app.handlers.depsgraph_update_post, restore),
+    *((handlers, restore) for handlers in AFTER_APPENDING),
 )

@@ -111,8 +111,8 @@ def property_owners(pose_bone: PoseBone) -> list[Any]:
 def unshare_bones(armature: Object, definition: Definition | None = None) -> None:
     """Give a linked duplicate bones of its own, unless its twins have the body of `definition`."""
     data, text = armature.data, definition and definition_text(definition)
-    twins = (o for o in bpy.data.objects if o.data == data and o != armature and has_body(o))
-    if is_own(data) and data.users > 1 and any(o.get(keys.DEFINITION) != text for o in twins):
+    twins = (o for o in bpy.data.objects if o.data == data and o != armature)
+    if is_own(data) and data.users > 1 and any(o.get(keys.DEFINITION, "") != text for o in twins):
         armature.data = data.copy()
 
 

@@ -11,10 +11,7 @@ _NAME = "glTF_not_exported"
 
 def keep_from_gltf(objects: Iterable[Object]) -> None:
     for member in objects:
-        collection = _collection()
-        if collection is None:
-            collection = bpy.data.collections.new(_NAME)
-            collection.use_fake_user = True
+        collection = _collection() or _new_collection()
         if member not in collection.objects.values():
             collection.objects.link(member)
 
@@ -26,4 +23,18 @@ def remove_if_unused() -> None:
 
 
 def _collection() -> Any:
-    return bpy.data.collections.get((_NAME, None))
+    collection: Any = bpy.data.collections.get((_NAME, None))
+    return None if collection is None or collection.override_library else collection
+
+
+def _new_collection() -> Any:
+    """It stands in for those that came with assets, since the exporter reads only one."""
+    namesakes = [other for other in bpy.data.collections if other.name == _NAME]
+    for other in namesakes:
+        if not other.library:
+            other.name = f"{_NAME} (asset)"
+    collection = bpy.data.collections.new(_NAME)
+    collection.use_fake_user = True
+    for member in {member for other in namesakes for member in other.objects}:
+        collection.objects.link(member)
+    return collection

@@ -19,11 +19,12 @@ Channel = tuple[str, int]
 
 
 class _Playing(NamedTuple):
-    action: int  # its session ID
+    action: int  # its session ID, or 0 while all are in muted strips
     record: str
+    owner: tuple[str, str | None]  # the object's key in `bpy.data.objects`
 
 
-_playing: dict[int, _Playing] = {}  # by the session ID of each object that plays a baked action
+_playing: dict[int, _Playing] = {}  # by the session ID of each object that has a baked action
 _users: list[int] = []  # of each action, as last seen
 
 
@@ -38,9 +39,38 @@ def cover(target: Object, action: Action) -> None:
     values = {channel: _value(target, *channel) for channel in _channels(action)}
     values |= covered_values(target)
     rows = [[*channel, value] for channel, value in values.items()]
-    action[keys.COVERED] = record = json.dumps(rows, separators=(",", ":"))
-    _playing[target.session_uid] = _Playing(action.session_uid, record)
+    action[keys.COVERED] = json.dumps(rows, separators=(",", ":"))
+    _note_playing(target, action)
     _users.clear()
+
+
+def _note_playing(target: Object, action: Action | None) -> None:
+    owner = target.name, target.library.filepath if target.library else None
+    record = action[keys.COVERED] if action else ""
+    _playing[target.session_uid] = _Playing(_session_id(action), record, owner)
+
+
+def _goes_on(playing: _Playing) -> bool:
+    target: Any = bpy.data.objects.get(playing.owner)
+    return target is not None and _session_id(_baked_in_play(target)) == playing.action
+
+
+def _baked_actions(target: Object) -> list[tuple[Action, bool]]:
+    """Its own action and then those of its NLA strips, if baked, and whether each is in play."""
+    if (animation := target.animation_data) is None:
+        return []
+    users: list[tuple[Any, bool]] = [(animation, True)]
+    for track in animation.nla_tracks:
+        users += [(s, animation.use_nla and not (track.mute or s.mute)) for s in track.strips]
+    return [(user.action, on) for user, on in users if user.action and keys.COVERED in user.action]
+
+
+def _baked_in_play(target: Object) -> Action | None:
+    return next((action for action, in_play in _baked_actions(target) if in_play), None)
+
+
+def _session_id(action: Action | None) -> int:
+    return action.session_uid if action else 0
 
 
 def _action_of(target: Object) -> Action | None:
@@ -90,20 +120,22 @@ def _uncover(target: Object, before: _Playing) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _notice_changes(*_: object) -> None:
-    """Runs on every frame, so it looks at the objects only when an action's users have changed."""
+    """Runs on every frame, so it looks at all objects only when an action has changed hands."""
     users = [action.users - action.use_fake_user for action in bpy.data.actions]
-    if users == _users:
+    if users == _users and all(map(_goes_on, _playing.values())):  # a swap changes no count
         return
     _users[:] = users
+    played = _playing.copy()
+    _playing.clear()
     for target in bpy.data.objects:
-        action, before = _action_of(target), _playing.get(target.session_uid)
-        if before and action and action.session_uid == before.action:
+        before = played.get(target.session_uid)
+        if not (before or target.animation_data):
             continue
-        if before:
-            del _playing[target.session_uid]
+        action = _baked_in_play(target)
+        if before and before.action != _session_id(action):
             _uncover(target, before)
-        if action and action.get(keys.COVERED):
-            _playing[target.session_uid] = _Playing(action.session_uid, action[keys.COVERED])
+        if _baked_actions(target):
+            _note_playing(target, action)
 
 
 @persistent  # type: ignore[untyped-decorator]

@@ -1,5 +1,7 @@
 """Reads a generated rig back, and refuses one that no longer is its body."""
 
+from typing import Any
+
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -7,6 +9,7 @@ from ....body.body import Body
 from ....body.naming import bone_name
 from ....body.solids import SOLID_INDEX
 from ....errors import YeadonError
+from ...data import keys
 from ...data.storage import stored_definition
 from ...data.units import meters_per_unit
 from ..figure import Figure
@@ -49,7 +52,9 @@ def _check_bones(armature: Object, names: dict[str, str], body: Body, unit: floa
     missing = [bone_name(segment) for segment in body.segments if segment.name not in names]
     if missing:
         raise YeadonError(f"{armature.name} has lost bones: {', '.join(missing)}. Use Rebuild.")
-    if not bones_match(armature, names, body, unit, _TOLERANCE):
+    bones: Any = armature.data.bones
+    is_tagged = all(bones[name].get(keys.SEGMENT) == tag for tag, name in names.items())
+    if not (is_tagged and bones_match(armature, names, body, unit, _TOLERANCE)):
         raise YeadonError(
             f"The bones of {armature.name} no longer match its measurements: they were edited, a "
             "scale was applied, or the scene's unit scale has changed. Use Rebuild."

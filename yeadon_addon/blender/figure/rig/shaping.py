@@ -26,6 +26,8 @@ def shape_bones(context: Context, armature: Object, body: Body, meters_per_unit:
     make_data_own(armature)
     disown_bones(armature)
     names = segment_bones(armature)
+    for tag, name in names.items():  # Symmetrize leaves a bone with the other side's
+        armature.data.bones[name][keys.SEGMENT] = tag
     if bones_match(armature, names, body, meters_per_unit, _SINGLE_PRECISION):
         return
     had_mass = {

@@ -63,12 +63,19 @@ def untie(armature: Object) -> None:
         armature.path_resolve(curve.data_path.removesuffix(".enabled")).enabled = True
         animation.drivers.remove(curve)
     for bone in armature.pose.bones:
-        for constraint in [c for c in bone.constraints if c.name.startswith(CONSTRAINT_NAME)]:
+        for constraint in list(filter(_is_tie, bone.constraints)):
             constraint.driver_remove("influence")
             bone.constraints.remove(constraint)
     in_use = animation and (animation.action or animation.drivers or animation.nla_tracks)
     if not (record["had_animation"] or in_use):
         armature.animation_data_clear()
+
+
+def _is_tie(constraint: Any) -> bool:
+    """By its name, or if it was renamed, by its target: a marker that rides on a box."""
+    target = constraint.target if constraint.type == "COPY_TRANSFORMS" else None
+    is_marker = bool(target and target.get(keys.RAGDOLL_PART) and target.parent)
+    return is_marker or constraint.name.startswith(CONSTRAINT_NAME)
 
 
 def _drive(constraint: Any, field: str, expression: str) -> None:
