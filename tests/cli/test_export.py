@@ -6,6 +6,8 @@ import mujoco
 import pytest
 
 from testbed import ROOT
+from testbed.opensim_models import lab_model
+from yeadon_addon import load_body
 from yeadon_addon.body.pose import Pose
 from yeadon_addon.formats.models.registry import FORMATS
 
@@ -152,3 +154,10 @@ def test_an_export_never_replaces_its_own_measurements(cli, tmp_path):
     status, _, errors = cli("export", body, "-o", body, "--format", "mjcf")
     assert (status, body.read_bytes()) == (2, before)
     assert "holds the measurements" in errors
+
+
+def test_a_laboratorys_model_tells_the_format_for_a_folder(cli, tmp_path):
+    (tmp_path / "lab.osim").write_text(lab_model(load_body("male"), 0.1), encoding="utf-8")
+    status, _, _ = cli("export", "male", "--into", tmp_path / "lab.osim", "-o", f"{tmp_path}/out/")
+    assert status == 0
+    assert [path.suffix for path in (tmp_path / "out").iterdir()] == [".osim"]

@@ -166,9 +166,11 @@ def test_fingers_keep_the_initial_pose(posed, tmp_path, start):
 def test_bones_that_slide_are_named(posed, tmp_path):
     figure = posed("a_pose.glb")
     hand = figure.pose_bones[figure.tree.index("upper_arm_l")]
-    for frame, shift in (1, 0), (5, 0.03):
-        hand.location.x = shift
-        hand.keyframe_insert("location", frame=frame)
+    other = figure.pose_bones[figure.tree.index("upper_arm_r")]
+    slight, hand = sorted([hand, other], key=lambda bone: figure.bones.index(bone.name))
+    for bone, frame, shift in (hand, 1, 0), (hand, 5, 0.03), (slight, 1, 0), (slight, 5, 0.003):
+        bone.location.x = shift
+        bone.keyframe_insert("location", frame=frame)
     export_own(tmp_path / "human.xml", use_motion=True)
     said = " ".join(map(str, last_outcome(figure.armature)))
     assert f"The bone {hand.name} shifts" in said

@@ -137,6 +137,10 @@ def test_a_laboratorys_model_is_filled_beside_itself(rig, tmp_path):
     assert sum(map(float, masses)) == pytest.approx(body.mass)
     assert "lab_Zoë.osim" in drawn("YEADON_PT_export").text.replace(" ", "")
 
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+    bpy.ops.yeadon.export_into(filepath="//lab.osim", output="mine")
+    assert (tmp_path / "mine.osim").read_bytes() == (tmp_path / "lab_Zoë.osim").read_bytes()
+
 
 def test_a_generated_rig_exports_on_its_own_bones_for_training(rig, tmp_path):
     model, _ = exported(tmp_path, skeleton="OWN", profile="TRAINING")

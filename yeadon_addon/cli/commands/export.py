@@ -94,6 +94,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.into and not (options.format or extension_format(Path(options.output))):
+        options.format = "osim"
     chosen = find_format(options.format, Path(options.output))  # refuses before anything slow
     moved = bool(options.pose or options.current_pose or options.motion is not None)
     check_choices(chosen, _settings(options), options.skeleton == "own", moved)

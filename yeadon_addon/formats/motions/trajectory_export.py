@@ -91,9 +91,12 @@ def _replay_warnings(description: Description, motion: Motion, coordinates: Arra
     if description.is_fixed:
         yield f"The base is fixed, so the pelvis's own motion is lost, and joints are {farthest}."
     else:
-        first = description.segment_links[np.argmax(distances.max(axis=0) > _NOTICEABLE_SHIFT)]
+        # Each bone carries its parent's miss, and adds its own shift to that.
+        misses = replayed.translation - motion.links.translation
+        shifts = length(misses[:, 1:] - misses[:, list(description.articulation.tree.parents[1:])])
+        worst = description.segment_links[1 + shifts.max(axis=0).argmax()]
         yield (
-            f"The bone {first.name} shifts on {first.parent}, by its location, a stretch or a bone "
+            f"The bone {worst.name} shifts on {worst.parent}, by its location, a stretch or a bone "
             f"between them. Joints only turn, so they replay {farthest}."
         )
 

@@ -72,13 +72,9 @@ def export_chosen(context: Context, operator: Any, path: str) -> list[Finding]:
 def export_into(context: Context, model: str, path: str) -> list[Finding]:
     """Without a `path`, the copy goes beside the `model` and is named after the rig too."""
     rig = file_stem(active_figure(context).armature.name)
-    beside = str(Path(model).parent / f"{Path(model).stem}_{rig}.osim")
-    return _export(
-        context,
-        str(Path(model).parent / path) if path else beside,
-        ExportOptions("osim", into=model),
-        FigureExport(),
-    )
+    copy = Path(model).parent / (path or f"{Path(model).stem}_{rig}.osim")
+    named = str(copy) if copy.is_dir() else with_extension(str(copy), "OSIM")
+    return _export(context, named, ExportOptions("osim", into=model), FigureExport())
 
 
 def suggested_path(previous: str, armature: Object, key: str) -> str:

@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, chosen_path, path_field
+from ...ui.operators import FigureOperator, chosen_path, full_path, path_field
 from ...ui.panels import with_labels_beside
 
 if TYPE_CHECKING:
@@ -131,7 +130,7 @@ class YEADON_OT_export_into(FigureOperator):
     bl_label = "Into OpenSim Model"
     bl_options = {"REGISTER"}
 
-    filepath: StringProperty(name="Model", description="The model to read", subtype="FILE_PATH")
+    filepath: path_field("Model", "The model to read")
     filter_glob: StringProperty(default="*.osim", options={"HIDDEN"})
     output: StringProperty(
         name="Copy",
@@ -143,7 +142,7 @@ class YEADON_OT_export_into(FigureOperator):
         return self.browse(context)
 
     def run(self, context: Context) -> None:
-        output = bpy.path.abspath(self.output)
+        output = full_path(self.output)
         self.report_findings(choices.export_into(context, chosen_path(self), output))
         if context.area:
             context.area.tag_redraw()
