@@ -73,3 +73,8 @@ def test_the_python_export_tells_of_its_backups(tmp_path):
     (tmp_path / "human_scene.xml").write_text("mine")
     findings = export_body(load_body("male"), tmp_path / "human.xml").findings
     assert "human_scene.xml.bak" in findings[-1].message
+
+
+def test_an_output_that_cannot_be_resolved_is_bad_input(cli, tmp_path):
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")  # as a folder named CON is on Windows
+    assert cli("export", "male", "-o", tmp_path / "loop" / "human.xml")[0] == 2

@@ -154,15 +154,21 @@ def test_names_that_windows_reserves_are_refused_there(tmp_path, monkeypatch, na
 
 def test_a_file_that_windows_has_locked_is_named(tmp_path, monkeypatch):
     write_files(tmp_path, file_set("old"))
-    before, replace = contents(tmp_path), Path.replace
+    before, replace, unlink = contents(tmp_path), Path.replace, Path.unlink
 
     def replace_unless_locked(source, target):
         if target.name == "7":
             raise PermissionError(errno.EACCES, "Access is denied")
         return replace(source, target)
 
+    def unlink_unless_locked(path):  # a link to the file is locked too
+        if path.samefile(tmp_path / "meshes" / "7"):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        unlink(path)
+
     monkeypatch.setattr(output, "_ON_WINDOWS", True)
     monkeypatch.setattr(Path, "replace", replace_unless_locked)
+    monkeypatch.setattr(Path, "unlink", unlink_unless_locked)
     with pytest.raises(YeadonError, match=r"meshes[/\\]7: it is open in another program"):
         write_files(tmp_path, file_set("new"))
     assert contents(tmp_path) == before

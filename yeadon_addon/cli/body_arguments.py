@@ -1,6 +1,7 @@
 """The arguments that every command on a body takes."""
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -104,11 +105,11 @@ def body_from(options: argparse.Namespace) -> Body:
 
 
 def refuse_to_replace_body(options: argparse.Namespace) -> None:
-    if (
-        options.output is not None
-        and Path(options.output).resolve() == Path(options.body).resolve()
-    ):
-        raise YeadonError(f"{options.output} holds the measurements; give the output another name.")
+    with suppress(OSError):  # no such file, or a name that writing it will refuse
+        if options.output is not None and Path(options.output).samefile(options.body):
+            raise YeadonError(
+                f"{options.output} holds the measurements; give the output another name."
+            )
 
 
 def _own_density(text: str) -> tuple[str, float]:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import stat
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
@@ -110,11 +111,20 @@ def _move_in(source: Path, target: Path, spare: Path, undo: ExitStack) -> None:
         undo.callback(_remove_file, target)
     else:
         undo.callback(_put_back, spare, target, source)
-        try:
-            spare.hardlink_to(target)
-        except OSError:  # not every file system has links
-            shutil.copy2(target, spare)
+        _duplicate(target, spare)
     source.replace(target)
+
+
+def _duplicate(target: Path, spare: Path) -> None:
+    """On Windows a link is as locked or read-only as its file, and could not be removed again."""
+    if _ON_WINDOWS:
+        shutil.copy2(target, spare)
+        spare.chmod(spare.stat().st_mode | stat.S_IWRITE)
+        return
+    try:
+        spare.hardlink_to(target)
+    except OSError:  # not every file system has links
+        shutil.copy2(target, spare)
 
 
 def _put_back(spare: Path, target: Path, source: Path) -> None:
