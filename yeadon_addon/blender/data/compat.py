@@ -9,7 +9,9 @@ _HAS_ACTION_SLOTS = bpy.app.version >= (4, 4, 0)
 # Without this option, newer versions mark a path that starts with "//" as an error.
 PATH_OPTIONS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
 # The handlers that run once data is linked or appended. Blender 4.2 has none.
-AFTER_APPENDING = [bpy.app.handlers.blend_import_post] if bpy.app.version >= (4, 3, 0) else []
+AFTER_APPENDING = (
+    [bpy.app.handlers.blend_import_post] if hasattr(bpy.app.handlers, "blend_import_post") else []
+)
 
 
 def action_curves(action: Action) -> list[FCurve]:

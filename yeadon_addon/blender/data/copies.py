@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import ID, Depsgraph, Object, Scene
+from bpy.types import ID, Armature, Depsgraph, Object, Scene
 
 from . import keys
 from .overrides import is_own
@@ -136,9 +136,12 @@ def _notice_copies(scene: Scene, depsgraph: Depsgraph) -> None:
         newest = max((member.session_uid for member in new), default=_seen["newest"])
         _seen.update(objects=count, newest=newest)
     if depsgraph.id_type_updated("ARMATURE"):
-        for changed in [update.id.original for update in depsgraph.updates]:
-            if isinstance(changed, Object) and has_body(changed):
-                disown_bones(changed)
+        # Adding one rig updates every object in the scene, but only its own bones.
+        changed = [update.id.original for update in depsgraph.updates]
+        skeletons = {block for block in changed if isinstance(block, Armature)}
+        for block in changed:
+            if isinstance(block, Object) and block.data in skeletons and has_body(block):
+                disown_bones(block)
 
 
 @persistent  # type: ignore[untyped-decorator]
