@@ -3,69 +3,121 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from ...errors import Finding, Severity, YeadonError
+from ...mechanics.arrays import Array
 from ...mechanics.motion import MAX_FRAMES
 from ..text import MEGABYTE, read_lines
+from .bvh_joints import POSITIONS, Joint, hierarchy_lines, numbers_in, read_joints
 
 MAX_BVH_BYTES = 500 * MEGABYTE
 _MAX_HEADER_LINES = 100_000
 _FRAMES = re.compile(r"Frames\s*:\s*(\d+)", re.IGNORECASE)
-_FRAME_TIME = re.compile(r"Frame\s*Time\s*:\s*(\d*\.?\d+(?:e[-+]?\d+)?)", re.IGNORECASE)
-_MOTION = re.compile(r"^\s*MOTION\b", re.IGNORECASE | re.MULTILINE)
-_CHANNEL = re.compile(r"\b[XYZ](?:position|rotation|scale)\b", re.IGNORECASE)
-_BRACE = re.compile(r"(?<!\S)([{}])(?!\S)")
-_NOT_FINITE = re.compile(r"nan|inf", re.IGNORECASE)
+_FRAME_TIME = re.compile(r"Frame\s*Time\s*:\s*(\d*[.,]?\d+(?:e[-+]?\d+)?)?", re.IGNORECASE)
+_FRAME_TIMES = 1e-4, 0.5  # a writer that knows no rate states 0 or 1
+_USUAL_RATE = 30
+_SHIFT = 0.25  # of an offset: a position this much shorter is no joint's place
 
 
 def checked_bvh(path: Path) -> tuple[str, list[Finding]]:
-    """The text with its whole frames, and a warning if those are not as many as it states."""
+    """The text with its whole frames, and warnings of whatever had to be assumed."""
     with closing(read_lines(path, MAX_BVH_BYTES)) as lines:
         numbered = enumerate(lines, 1)
         hierarchy, stated, frame_time = _header(numbered, path)
         _check_count(stated or 0, path)
-        rows = list(_frames(numbered, len(_CHANNEL.findall(hierarchy)), path))
-    header = [_BRACE.sub(r"\n\1\n", hierarchy), "MOTION", f"Frames: {len(rows)}"]
-    text = "\n".join([*header, f"Frame Time: {frame_time}", *rows, ""])
-    if stated in (None, len(rows)):
-        return text, []
-    message = (
-        f"{path.name} is cut short: it has {len(rows)} of the {stated} frames that it states."
-        if len(rows) < stated
-        else f"{path.name} states {stated} frames, but has {len(rows)}. All are used."
-    )
-    return text, [Finding(Severity.WARNING, message)]
+        joints = read_joints(hierarchy, path)
+        warnings: list[str] = []
+        channels = sum(len(joint.channels) for joint in joints)
+        rows = list(_frames(numbered, channels, path, warnings))
+    if stated not in (None, len(rows)):
+        warnings.append(
+            f"{path.name} is cut short: it has {len(rows)} of the {stated} frames that it states."
+            if len(rows) < stated
+            else f"{path.name} states {stated} frames, but has {len(rows)}. All are used."
+        )
+    if not _FRAME_TIMES[0] <= frame_time <= _FRAME_TIMES[1]:
+        if len(rows) > 1:
+            warnings.append(
+                f"{path.name} has an unlikely Frame Time of {frame_time:g} s, so it plays at "
+                f"{_USUAL_RATE} fps unless you set the rate: with --fps, or in the scene."
+            )
+        frame_time = 1 / _USUAL_RATE
+    # A bare skeleton gets one frame, at rest.
+    table = _whole_table(joints, np.array(rows) if rows else np.zeros((1, channels)))
+    motion = ["MOTION", f"Frames: {len(table)}", f"Frame Time: {frame_time}"]
+    frames = (" ".join(map(str, row.tolist())) for row in table)
+    text = "\n".join([*hierarchy_lines(joints), *motion, *frames, ""])
+    return text, [Finding(Severity.WARNING, message) for message in warnings]
 
 
-def _header(lines: Iterator[tuple[int, str]], path: Path) -> tuple[str, int | None, str]:
-    """The hierarchy, the number of frames if it is stated, and the frame time."""
-    above = []
-    for number, line in lines:
+def _header(lines: Iterator[tuple[int, str]], path: Path) -> tuple[str, int | None, float]:
+    """The hierarchy, the number of frames if it is stated, and the frame time or else zero."""
+    above, frame_time = [], None
+    for _, line in islice(lines, _MAX_HEADER_LINES):
         above.append(line)
-        if (frame_time := _FRAME_TIME.search(line)) and float(frame_time[1]) > 0:
-            hierarchy, *motion = _MOTION.split("\n".join(above))
-            count = _FRAMES.search("".join(motion))
-            return hierarchy, int(count[1][:18]) if count else None, frame_time[1]
-        if frame_time or number > _MAX_HEADER_LINES:
+        if frame_time := _FRAME_TIME.search(line):
             break
-    raise YeadonError(f"{path} is not a whole BVH file: it has no positive Frame Time.")
+    hierarchy, brace, motion = "\n".join(above).rpartition("}")
+    count = _FRAMES.search(motion)
+    if count and not frame_time:
+        raise YeadonError(f"{path} is not a whole BVH file: it has no Frame Time.")
+    seconds = float(frame_time[1].replace(",", ".")) if frame_time and frame_time[1] else 0.0
+    return hierarchy + brace, int(count[1][:18]) if count else None, seconds
 
 
-def _frames(lines: Iterator[tuple[int, str]], channels: int, path: Path) -> Iterator[str]:
+def _frames(
+    lines: Iterator[tuple[int, str]], channels: int, path: Path, warnings: list[str]
+) -> Iterator[Array]:
     """Only the last line may be short, as it is in a file that was cut off."""
-    short = None
-    for count, (number, line) in enumerate(((n, text) for n, text in lines if text.strip()), 1):
+    short = long = None
+    rows = ((n, text) for n, text in lines if text.strip() and not _FRAMES.match(text.lstrip()))
+    for count, (number, line) in enumerate(rows, 1):
         if short:
             raise YeadonError(f"{path}: {short}, where the skeleton has {channels} channels.")
         _check_count(count, path)
-        if odd := _NOT_FINITE.search(line):
-            raise YeadonError(f"{path}: line {number} has {odd[0]}, which is not a finite number.")
-        values = len(line.split())
-        if values < channels:
-            short = f"line {number} has {values} values"
+        # A cut may fall within a number.
+        values = numbers_in(line.rstrip(" \t+-eE"), f"{path}: line {number}")
+        size = f"line {number} has {len(values)} values"
+        if len(values) < channels:
+            short = size
         else:
-            yield line
+            long = long or (len(values) > channels and size)
+            yield np.array(values[:channels])
+    if long:
+        warnings.append(
+            f"In {path.name}, {long}, where the skeleton has {channels} channels. The last are "
+            "left out; if the motion looks wrong, the frames are another skeleton's."
+        )
+
+
+def _whole_table(joints: list[Joint], table: Array) -> Array:
+    """The frames with a column for each whole channel, and with positions that include offsets."""
+    columns = iter(table.T)
+    given = {joint: {name: next(columns) for name in joint.channels} for joint in joints}
+    is_blank = not table.any()
+    are_shifts = _positions_are_shifts(given)
+    whole = []
+    for joint, values in given.items():
+        offsets = dict(zip(POSITIONS, joint.offset, strict=True))
+        for name in joint.whole_channels:
+            is_added = name not in values or is_blank or (are_shifts and joint.depth > 0)
+            whole.append(values.get(name, np.zeros(len(table))) + is_added * offsets.get(name, 0))
+    return np.reshape(whole, (-1, len(table))).T
+
+
+def _positions_are_shifts(given: dict[Joint, dict[str, Array]]) -> bool:
+    """Most writers put a joint's position in place of its offset, but some add the two."""
+    votes = [
+        np.linalg.norm([values[name][0] for name in POSITIONS])
+        < _SHIFT * np.linalg.norm(joint.offset)
+        for joint, values in given.items()
+        if joint.depth and any(joint.offset) and values.keys() >= set(POSITIONS)
+    ]
+    return sum(votes) > max(len(votes) / 2, 1)
 
 
 def _check_count(frames: int, path: Path) -> None:
