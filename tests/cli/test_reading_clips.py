@@ -383,3 +383,56 @@ def test_the_reference_cases(shared, analyzed, file, told):
 def test_a_sparse_clip_has_the_rate_of_the_others_and_hangs_in_the_air(shared, analyzed):
     result = analyzed(shared / "cases" / "two_clips.glb", "--action", "B_Float")
     assert (len(result.com), "Hangs in the air" in result.out) == (45, True)
+
+
+@pytest.mark.parametrize("names", [str, _opaque])
+def test_joints_that_an_fbx_file_has_as_nulls(control, imported, analyzed, tmp_path, names):
+    scene, empties = bpy.context.scene, {}
+    for bone in imported.pose.bones:
+        empties[bone.name] = empty = bpy.data.objects.new(names(bone.name), None)
+        scene.collection.objects.link(empty)
+        empty.parent = bone.parent and empties[bone.parent.name]
+    for frame in range(1, FRAMES + 1):
+        scene.frame_set(frame)
+        for bone in imported.pose.bones:
+            above = bone.parent.matrix.inverted() if bone.parent else imported.matrix_world
+            empties[bone.name].matrix_basis = above @ bone.matrix
+            for channel in "location", "rotation_euler":
+                empties[bone.name].keyframe_insert(channel)
+    bpy.data.objects.remove(imported)
+    singly = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
+    result = analyzed(exported(tmp_path / "nulls.fbx", **singly))
+    assert result.com == pytest.approx(control.com, abs=0.01)
+    assert "null objects" in result.err
+
+
+def test_keys_that_are_denser_than_an_fbx_files_frames_set_the_rate(imported, tmp_path):
+    figure_in(exported(tmp_path / "dense.fbx", bake_anim_step=0.25))
+    assert (bpy.context.scene.render.fps, bpy.context.scene.frame_end) == (120, 4 * FRAMES - 3)
+
+
+def test_one_of_several_characters_is_named(imported, analyzed, tmp_path):
+    twin = imported.copy()
+    imported.name, twin.name = "Ann", "Bob"
+    bpy.context.scene.collection.objects.link(twin)
+    path = exported(tmp_path / "two.fbx")
+    assert "The character is Ann. The file also has Bob." in analyzed(path).err
+    assert "The character is" not in analyzed(path, "--subject", "Bob").err
+
+
+def test_names_as_the_fbx_sdk_escapes_them(analyzed, control):
+    result = analyzed(swaying(), names=lambda name: name.replace("_", "FBXASC046"))
+    assert (result.out, result.err) == (control.out, "")
+
+
+def test_an_animal_is_no_person_even_where_it_stretches(refusal, tmp_path):
+    capture = crawling()
+    for side in "_l", "_r":
+        for role in "shank", "foot":
+            parent, offset, turns = capture.joints[role + side]
+            capture.joints[role + side] = parent, 0.55 * offset, turns
+    leap = about("x", -85 * (np.arange(FRAMES) < 30))
+    legs = {"thigh": leap, "shank": about("x", 0)}
+    capture = capture.with_turns(**{k + side: legs[k] for k in legs for side in ("_l", "_r")})
+    path = capture.along_x().write(tmp_path / "dog.bvh", names=_opaque)
+    assert "not recognized as a humanoid" in refusal("attach", path)

@@ -86,6 +86,12 @@ def stands(skeleton: Skeleton, mapping: BoneMapping) -> bool:
     return not any(_degenerate(skeleton, mapping)) and not any(_misposed(skeleton, mapping, False))
 
 
+def is_biped(skeleton: Skeleton, mapping: BoneMapping) -> bool:
+    leg = pairwise(mapping.numbers(skeleton, *(kind + "_l" for kind in LEG)))
+    trunk = _middle(skeleton, mapping, "upper_arm") - _middle(skeleton, mapping, "thigh")
+    return bool(sum(skeleton.distance(*pair) for pair in leg) > _BIPED_LEGS * np.linalg.norm(trunk))
+
+
 def is_limb(skeleton: Skeleton, bones: list[int]) -> bool:
     """Whether three joints are spaced as those of an arm or a leg."""
     upper, lower = (skeleton.distance(*pair) for pair in pairwise(bones))
@@ -141,10 +147,8 @@ def _implausible(skeleton: Skeleton, mapping: BoneMapping) -> Iterator[str]:
 def _misposed(skeleton: Skeleton, mapping: BoneMapping, may_stoop: bool) -> Iterator[str]:
     hips, shoulders = _middle(skeleton, mapping, "thigh"), _middle(skeleton, mapping, "upper_arm")
     trunk, up = float(np.linalg.norm(shoulders - hips)), unit(shoulders - hips)
-    leg = pairwise(mapping.numbers(skeleton, *(kind + "_l" for kind in LEG)))
-    is_biped = sum(skeleton.distance(*pair) for pair in leg) > _BIPED_LEGS * trunk
     stoop = degrees(np.arccos(np.clip(up @ unit(hips - _middle(skeleton, mapping, "foot")), -1, 1)))
-    if stoop > _STEEPEST_STOOP and not (may_stoop and is_biped):
+    if stoop > _STEEPEST_STOOP and not (may_stoop and is_biped(skeleton, mapping)):
         yield f"At rest the trunk is {stoop:.0f}° from the line of the legs, so it does not stand."
     if (skeleton.heads[skeleton.index[mapping["head"]]] - hips) @ up < 0.8 * trunk:
         yield f"The head's bone, {mapping['head']}, is below the shoulders."

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import pairwise, product
 from math import inf, log
 from typing import NamedTuple
@@ -31,6 +32,7 @@ _KNOWN = {word for words in _WORDS.values() for word in words}
 _SIDE_WORDS = {"left": "_l", "lf": "_l", "l": "_l", "right": "_r", "rt": "_r", "r": "_r"}
 _FILLERS = {"bend", "bind", "bn", "bone", "def", "jnt", "joint", "jt", "skin", "stretch"}
 _HELPERS = {"ik", "mch", "pole", "roll", "target", "twist"}
+_FBX_ESCAPE = re.compile(r"FBXASC(\d{3})")  # how the FBX SDK writes a point or a space
 _CONNECTOR = "__"  # MakeHuman's mark for a bone that only leads to the one of that name
 _TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # MikuMikuDance's bones. Any further sign makes a helper, such as the twist bone 腕捩 or 足IK.
@@ -112,6 +114,12 @@ class Names:
         return min(limbs, key=cost, default=(upper, lower, next(iter(ends), NO_BONE)))
 
 
+def count_named(names: Iterable[str], kinds: Iterable[str]) -> int:
+    """How many left or right bones of these kinds the names tell of."""
+    words = {word for kind in kinds for word in _WORDS[kind]}
+    return sum(m.word in words for m in set(map(_meaning, names)) if m and m.side)
+
+
 def _in_english(name: str) -> str:
     match = _JAPANESE_NAME.fullmatch(unicodedata.normalize("NFKC", name))
     if match is None:
@@ -120,6 +128,7 @@ def _in_english(name: str) -> str:
 
 
 def _meaning(name: str) -> _Meaning | None:
+    name = _FBX_ESCAPE.sub(lambda escape: chr(int(escape[1])), name)
     tokens = [token.lower() for token in _TOKEN.findall(_in_english(re.split(r"[:|]", name)[-1]))]
     if name.startswith(_CONNECTOR) or not _HELPERS.isdisjoint(tokens):
         return None

@@ -12,8 +12,8 @@ from ..errors import Finding, Severity, YeadonError, has_errors
 from ..mechanics.arrays import Array, across, unit
 from .hierarchy import NO_BONE, Hierarchy, hierarchies
 from .limbs import guess_limbs
-from .mapping import BoneMapping, is_limb, mapping_findings
-from .names import Names
+from .mapping import BoneMapping, is_biped, is_limb, mapping_findings
+from .names import Names, count_named
 from .roles import ARM, LEG, REQUIRED_ROLES, opposite_role
 from .skeleton import Skeleton
 from .take import Take
@@ -29,6 +29,7 @@ _BY_SHAPE = (
     "The bones' names do not tell the limbs, so those were found by their shape. Check the "
     "mapping: a twist bone can pass for a wrist."
 )
+_FOUR_LEGGED = "Its legs are as short as those of a four-legged animal."
 
 
 class Recognition(NamedTuple):
@@ -104,6 +105,9 @@ def _recognize_pose(
             attempt = _complete(hierarchy, names, limbs, skinned, by_name=by_name)
             may_stoop = by_name and not is_rest
             problems = mapping_findings(skeleton, attempt.mapping, may_stoop=may_stoop)
+            # A running dog is as straight as a person in some frames.
+            if not (problems or is_rest or is_biped(skeleton, attempt.mapping)):
+                problems = [Finding(Severity.ERROR, _FOUR_LEGGED)]
             if not problems:
                 return attempt
             errors = [Finding(Severity.ERROR, problem.message) for problem in problems]
@@ -121,8 +125,16 @@ def _guesses(
     sound = 2 <= len(whole) < 4 and all(is_limb(hierarchy.skeleton, limb) for limb in whole)
     certain = {role: bone for role, bone in named.items() if sound and "upper_arm" not in role}
     guess = guess_limbs(hierarchy, posed)
-    if guess and all(bone in (guess[r], guess[opposite_role(r)]) for r, bone in certain.items()):
+    if not guess or _has_legs_for_arms(hierarchy.skeleton, guess):
+        return
+    if all(bone in (guess[r], guess[opposite_role(r)]) for r, bone in certain.items()):
         yield guess
+
+
+def _has_legs_for_arms(skeleton: Skeleton, limbs: dict[str, int]) -> bool:
+    """Whether the arms are named as legs: an animal's tail passes for a neck."""
+    arms = [skeleton.names[limbs[kind + side]] for kind in ARM for side in SIDES]
+    return count_named(arms, LEG) > count_named(arms, ARM)
 
 
 def _complete(

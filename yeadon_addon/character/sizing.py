@@ -1,11 +1,13 @@
 """Finds a mapped character's scale, whatever its units, and then its measurements."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import isfinite
 
 import numpy as np
 
+from ..body.body import build_body
 from ..body.estimation.limits import coverage_warnings, size_errors
 from ..body.measurements import Measurements, Sex
 from ..body.validation import HUMAN_STATURES
@@ -21,6 +23,7 @@ from .skin import Skin
 # Relative to the skeleton's estimate, the height of a skin that has both a head and feet.
 _WHOLE_SKIN = (0.85, 2.5)
 _STATURE_TOLERANCE = 0.02
+_BULKY = 1.7  # times the typical mass for the skeleton: a body mass index of about 45
 # Each unit in meters, and the statures for which it is believed. No two overlap. Inches are rare,
 # and get a narrow range, lest the arbitrary units of many captures pass for them.
 _USUAL_UNITS = {
@@ -130,7 +133,8 @@ def size_body(
         return Sizing(layout, rolls, replace(scan, measurements=_given(person), findings=()))
     measurements = replace(scan.measurements, mass=person.mass)
     height = _skin_height(character, layout) or stature_of(measurements, scan.sole_depth)
-    findings = (*scan.findings, *_stature_findings(height, person.stature))
+    bulk = [] if known_levels or person.mass else _bulk_findings(scan.measurements, guide)
+    findings = (*scan.findings, *_stature_findings(height, person.stature), *bulk)
     return Sizing(layout, rolls, replace(scan, measurements=measurements, findings=findings))
 
 
@@ -158,6 +162,19 @@ def _stature_findings(found: float, stature: float | None) -> list[Finding]:
         "Give a scale to resize it."
     )
     return [Finding(Severity.WARNING, message)]
+
+
+def _bulk_findings(measured: Measurements, typical: Measurements) -> list[Finding]:
+    with suppress(YeadonError):  # which building the body tells again
+        mass, usual = (build_body(replace(one, mass=None)).mass for one in (measured, typical))
+        if mass > _BULKY * usual:
+            message = (
+                f"As flesh the mesh weighs {mass:.0f} kg, where a person with this skeleton has "
+                f"about {usual:.0f} kg. If clothes, armor or gear are in it, leave them out "
+                "(--leave-out, or Character > Meshes), or give the mass."
+            )
+            return [Finding(Severity.WARNING, message)]
+    return []
 
 
 def _skin_height(character: Character, layout: Layout) -> float | None:

@@ -45,6 +45,7 @@ _LENGTH_MISMATCH = 0.1
 _RESTING_PITCHES = radians(-15), radians(65)  # up to high heels
 _SOLE_MISMATCH, _FEWEST_POSES = cos(radians(50)), 10
 _ASYMMETRY = 0.1  # of the trunk
+_BOUND_STOOP = cos(radians(18))
 _SCALE_NOISE = 1e-3
 
 
@@ -93,8 +94,8 @@ def standing_pose(
     poses = take.of([name for names in mapping.bones.values() for name in names])
     poser = _Poser(mapping, rest, Transform(poses.rotation, poses.translation / size))
     derived = poser.stand()
-    # A skin was made for its rest pose, however loosely that stands.
-    if stands(skeleton, mapping) and poser.rest_has_lengths() and (has_skin or poser.rest_fits()):
+    fits = poser.skin_fits if has_skin else poser.rest_fits
+    if stands(skeleton, mapping) and poser.rest_has_lengths() and fits():
         return StandingPose(scale)
     up = take.poses.rotation[0, -1, 2]  # in the armature's axes
     nearest = np.sign(up) * np.eye(3)[np.abs(up).argmax()]
@@ -155,16 +156,25 @@ class _Poser:
     def rest_fits(self) -> bool:
         """Whether the rest pose is symmetric, with its soles as level as the derived pose's."""
         heads, axes = self.rest.translation, self._body_axes(self.rest)
-        for kind in "upper_arm", *LEG:
-            left, right = (heads[self._bone(kind + side)] @ axes for side in SIDES)
-            if length((left - right)[1:]) > _ASYMMETRY * self.trunk:
-                return False
+        if not self._is_symmetric():
+            return False
         feet = [self._bone("foot" + side) for side in SIDES]
         if "toes_l" in self.roles:
             _, back, up = (heads[self._bone("toes_l")] - heads[feet[0]]) @ axes
             return bool(_RESTING_PITCHES[0] < np.arctan2(-up, -back) < _RESTING_PITCHES[1])
         soles = self.frames.rotation[feet] @ transposed(self.rest.rotation[feet]) @ axes[:, 2]
         return bool(self.upright.sum() < _FEWEST_POSES or soles[:, 2].max() > _SOLE_MISMATCH)
+
+    def skin_fits(self) -> bool:
+        """A skin was made for its rest pose, unless it was bound in the middle of a take."""
+        legs = unit(self._middle(self.rest, "thigh") - self._middle(self.rest, "foot"))
+        is_straight = legs @ self._body_axes(self.rest)[:, 2] > _BOUND_STOOP
+        return bool(self.upright.sum() < _FEWEST_POSES or (is_straight and self._is_symmetric()))
+
+    def _is_symmetric(self) -> bool:
+        spans = [self._span(self.rest, kind) for kind in ("upper_arm", *LEG)]
+        gaps = length((spans @ self._body_axes(self.rest))[:, 1:])
+        return bool(gaps.max() <= _ASYMMETRY * self.trunk)
 
     def _bone(self, role: str) -> int:
         return self.roles.index(role)

@@ -15,6 +15,7 @@ RATE_RANGE = (1.0, 10_000.0)
 # Key times further apart than this are poses of a sparse animation, and say nothing of its rate.
 _SPARSEST_SAMPLING = 10.0
 _WHOLE_RATE = 5e-4
+_DENSE_STEP, _FEWEST_SAMPLES = 0.9, 10
 
 
 def set_frame_rate(scene: Scene, rate: float) -> None:
@@ -32,7 +33,9 @@ def start_at_frame_one(
     rate, frames = frame_rate(scene), _keyed_frames(playing)
     # A clip with few keys takes the rate of the file's other clips.
     rates = (_sampling_rate(_keyed_frames(clips) / rate) for clips in (playing, actions))
-    stretch = 1.0 if has_rate else next(filter(None, rates), rate) / rate
+    # An FBX file's rate is its timeline's, which may be far below that of the captured keys.
+    is_dense = len(frames) > _FEWEST_SAMPLES and np.diff(frames).max() < _DENSE_STEP
+    stretch = 1.0 if has_rate and not is_dense else next(filter(None, rates), rate) / rate
     set_frame_rate(scene, rate * stretch)
     if not len(frames):
         return

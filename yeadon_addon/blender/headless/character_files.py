@@ -2,6 +2,7 @@
 
 import io
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -11,7 +12,13 @@ from ...errors import YeadonError
 from ..animation.clips import play_a_moving_clip, play_clip
 from ..animation.timing import start_at_frame_one
 from ..workflows import character_import
-from ..workflows.character_import import Source, armatures_among, import_file, likeliest_armature
+from ..workflows.character_import import (
+    Source,
+    armatures_among,
+    import_file,
+    likeliest_armature,
+    rival_findings,
+)
 from .blend_files import main_armature, named_armature, new_blend, open_blend, quietly
 
 SUFFIXES = (".blend", *character_import.SUFFIXES)
@@ -41,9 +48,9 @@ def open_clip(
     objects = context.view_layer.objects
     armatures = armatures_among(list(objects), path, source)
     armature = main_armature(context) if name is None else named_armature(armatures, name)
-    armature = armature or likeliest_armature(
-        context, armatures, objects.active if is_blend else None
-    )
+    if armature is None:
+        armature = likeliest_armature(context, armatures, objects.active if is_blend else None)
+        source = replace(source, findings=(*source.findings, *rival_findings(armature, armatures)))
     if clip is not None:
         play_clip(armature, clip)
     elif not is_blend:

@@ -10,9 +10,10 @@ import bpy
 import numpy as np
 from bpy.types import Context, Object
 
+from ...character.roles import REQUIRED_ROLES
 from ...errors import Finding, Severity, YeadonError
 from ...formats.characters.bvh import checked_bvh
-from ...formats.characters.fbx import fbx_header
+from ...formats.characters.fbx import fbx_header, with_nulls_as_bones
 from ...formats.characters.gltf import read_gltf
 from ...formats.text import open_binary
 from ...mechanics.arrays import Array
@@ -41,12 +42,13 @@ def import_character(context: Context, path: Path) -> list[Finding]:
     rate = frame_rate(context.scene)
     source = import_file(path)
     added = [member for member in context.view_layer.objects if member not in objects]
-    armature = likeliest_armature(context, armatures_among(added, path, source))
+    armatures = armatures_among(added, path, source)
+    armature = likeliest_armature(context, armatures)
     play_a_moving_clip(armature)
     start_at_frame_one(context.scene, added, set(bpy.data.actions) - actions, source.has_rate)
     if armature.visible_get():
         select_only(context, armature)
-    findings = [*source.findings, *clip_findings(armature)]
+    findings = [*source.findings, *rival_findings(armature, armatures), *clip_findings(armature)]
     if frame_rate(context.scene) != rate:
         message = f"The scene now plays at the clip's {frame_rate(context.scene):g} fps."
         findings.append(Finding(Severity.NOTE, message))
@@ -77,15 +79,34 @@ def likeliest_armature(
     context: Context, armatures: list[Object], active: Object | None = None
 ) -> Object:
     def claim(armature: Any) -> tuple[bool, bool, bool, int]:
-        is_metarig = getattr(armature.data, "rigify_target_rig", None) or armature.name == "metarig"
         return (
-            not is_metarig,
+            not _is_metarig(armature),
             armature == active,
             any(member.find_armature() == armature for member in context.scene.objects),
             len(armature.data.bones),
         )
 
     return max(armatures, key=claim)
+
+
+def rival_findings(armature: Object, armatures: list[Object]) -> list[Finding]:
+    """A note that names the armature in use, if others may be characters too."""
+    others = [
+        other.name
+        for other in armatures
+        if other != armature
+        and len(other.pose.bones) >= len(REQUIRED_ROLES)
+        and not _is_metarig(other)
+    ]
+    message = (
+        f"The character is {armature.name}. The file also has {', '.join(others)}. Choose with "
+        "--subject, or by selecting it."
+    )
+    return [Finding(Severity.NOTE, message)] if others else []
+
+
+def _is_metarig(armature: Object) -> bool:
+    return bool(getattr(armature.data, "rigify_target_rig", None)) or armature.name == "metarig"
 
 
 def _import_gltf(path: Path, copy: Path, scale: float) -> Source:
@@ -100,8 +121,12 @@ def _import_fbx(path: Path, copy: Path, scale: float) -> Source:
     header, where = fbx_header(path), str(path.resolve())
     axes = np.eye(3) if header.is_z_up else _FROM_Y_UP
     if header.old_form is None:
+        if content := with_nulls_as_bones(path):
+            copy.write_bytes(content)
+            where = str(copy)
         _run(bpy.ops.import_scene.fbx, path, filepath=where, use_image_search=False)
-        return Source(axes)
+        message = "The file's joints are null objects, so they were made into bones."
+        return Source(axes, findings=(Finding(Severity.NOTE, message),) if content else ())
     if bpy.app.version < _NEWER_FBX_IMPORTER:
         raise YeadonError(
             f"{path} is {header.old_form}, which Blender reads only from 4.5 on. Use a newer "

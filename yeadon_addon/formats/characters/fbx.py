@@ -1,9 +1,11 @@
-"""Reads the header of an FBX file."""
+"""Reads the header of an FBX file, and makes bones of joints that are saved as null objects."""
 
 import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ...character.names import count_named
+from ...character.roles import ARM, LEG
 from ..text import MEGABYTE, open_binary
 
 _MAX_BYTES = 4000 * MEGABYTE
@@ -14,6 +16,11 @@ _UP_AXIS = re.compile(
     rb'(?s)\x06\0\0\0UpAxisS.{1,40}?I([\0-\2])\0\0\0|"UpAxis",[^\n]*,\s*([012])\s*\n'
 )
 _OLDEST_VERSION = 7100
+# In the binary form: a node's number, name and type, and the link of a node to the scene itself.
+_NODE = re.compile(rb"(?s)ModelL(.{8})S.\0\0\0([^\0]*)\0\x01ModelS.\0\0\0(Null|Limb)")
+_TOP_NODE = re.compile(rb"(?s)\0OOL(.{8})L\0{8}")
+_LIMB_BONES = 8  # of the twelve, enough to tell where the body is
+_FEWEST_JOINTS = 14
 
 
 class FbxHeader(NamedTuple):
@@ -34,3 +41,21 @@ def fbx_header(path: Path) -> FbxHeader:
     return FbxHeader(
         f"FBX {version / 1000:.1f}" if 0 < version < _OLDEST_VERSION else None, is_z_up
     )
+
+
+def with_nulls_as_bones(path: Path) -> bytes | None:
+    """The file with its nulls as bones, if those are its skeleton: Blender makes them empties."""
+    with open_binary(path, _MAX_BYTES) as stream:
+        content = stream.read()
+    nodes = _NODE.findall(content)
+    nulls, bones = (
+        [name.decode(errors="replace") for _, name, kind in nodes if kind == wanted]
+        for wanted in (b"Null", b"Limb")
+    )
+    # Nulls beside a whole skeleton are its controls.
+    hold_limbs = count_named(nulls, ARM + LEG) >= _LIMB_BONES and not count_named(bones, LEG)
+    if len(nulls) < max(_FEWEST_JOINTS, len(bones)) or (bones and not hold_limbs):
+        return None
+    # A top node stays an object, since a bone would lose its scale. No length in the file changes.
+    tops = set(_TOP_NODE.findall(content))
+    return _NODE.sub(lambda node: node[0] if node[1] in tops else node[0][:-4] + b"Limb", content)

@@ -29,7 +29,7 @@ def character_meshes(armature: Object, scene: Scene) -> list[Object]:
         candidate
         for candidate in scene.objects
         if candidate.type == "MESH"
-        and (_is_skinned(candidate, armature) or _carrier(candidate, armature) is not None)
+        and (_is_skinned(candidate, armature) or carrier_bone(candidate, armature) is not None)
         and candidate not in shapes
         and not candidate.get(keys.PROP)
         and (not candidate.get(keys.SOLID) or is_generated(armature))
@@ -44,9 +44,13 @@ def likely_extras(armature: Object, scene: Scene) -> tuple[str, ...]:
     return tuple(
         mesh.name
         for mesh in meshes
-        if (_HAIR.search(mesh.name) and len(meshes) > 1)
-        or (skins and mesh not in skins and _carrier(mesh, armature) in {"", *covered})
+        if (is_hair(mesh) and len(meshes) > 1)
+        or (skins and mesh not in skins and carrier_bone(mesh, armature) in {"", *covered})
     )
+
+
+def is_hair(mesh: Object) -> bool:
+    return _HAIR.search(mesh.name) is not None
 
 
 def part_names(meshes: list[Object]) -> list[str]:
@@ -95,7 +99,7 @@ def _is_skinned(candidate: Object, armature: Object) -> bool:
     )
 
 
-def _carrier(candidate: Object, armature: Object) -> str | None:
+def carrier_bone(candidate: Object, armature: Object) -> str | None:
     """The bone that an object hangs from; empty for the armature itself, and None for neither."""
     while candidate.parent is not None and candidate.parent != armature:
         candidate = candidate.parent
@@ -126,7 +130,7 @@ def skin_of(
     slots = [slot for slot, name in enumerate(original.material_slots.keys()) if name in left_out]
     kept = ~np.isin(materials, slots) & ~dropped[surface.triangles].any(axis=1)
 
-    carrier = skeleton.index.get(_carrier(original, armature) or "")
+    carrier = skeleton.index.get(carrier_bone(original, armature) or "")
     if carrier is not None and not _is_skinned(original, armature):
         vertices = np.arange(len(surface.vertices))
         bones, values = np.full_like(vertices, carrier), np.ones(len(vertices))

@@ -18,6 +18,7 @@ from ...data.copies import original_bones
 from ...data.evaluation import evaluating
 from ...data.modes import object_mode
 from .bones import mapped_skeleton, object_bone, object_unit, read_skeleton, world_axes
+from .extras import mapped_extras
 from .meshes import character_meshes, likely_extras, part_names, read_skin
 
 
@@ -66,9 +67,10 @@ def propose_setup(
     skinned, axes = skin.skinned_bones if skin else set(), world_axes(armature)
     mapping, findings = recognize(skeleton.turned(axes), skinned, take)
     if origin_is_pelvis(skeleton, mapping):
-        name = object_bone(armature)
-        rooted = skeleton.with_root(name).turned(axes)
-        mapping, findings = recognize(rooted, {bone + 1 for bone in skinned}, take)
+        skeleton = skeleton.with_root(object_bone(armature))
+        mapping, findings = recognize(skeleton.turned(axes), {bone + 1 for bone in skinned}, take)
+    if skin and not has_errors(findings):
+        extras = mapped_extras(armature, context.scene, skeleton, mapping, skin)
     return Setup(mapping, extras), findings
 
 
