@@ -328,3 +328,15 @@ def test_other_ways_back_from_a_baked_action(scene, rig, way):
             scene.frame_set(12)
         track.mute = True
     assert joint_path(rig, 1, 2) == pytest.approx(before, abs=1e-4)
+
+
+def test_bones_made_anew_are_noticed(scene):
+    hero = make_armature()
+    ops.attach(mass=70)
+    active_figure(bpy.context)
+    for bone in hero.pose.bones:  # as generating a Rigify rig again leaves them
+        bone.id_properties_clear()
+    with pytest.raises(YeadonError, match="Use Rebuild"):
+        active_figure(bpy.context)
+    ops.rebuild()
+    assert properties_from_bones(hero).mass == pytest.approx(70)

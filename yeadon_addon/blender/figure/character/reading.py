@@ -40,6 +40,9 @@ class _State(NamedTuple):
 def figure(armature: Object, scene: Scene) -> Figure:
     body = stored_definition(armature).body
     placement = placement_of(armature, scene, body)
+    # Generating a Rigify rig again makes the same bones anew, so the last check may not hold.
+    if not armature.pose.bones[placement.bones[0]].get(keys.MASS):
+        _check_properties.cache_clear()
     _check_properties(armature, placement)
     return Figure(**vars(placement), armature=armature, meters_per_unit=meters_per_unit(scene))
 
