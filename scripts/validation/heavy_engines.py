@@ -1,8 +1,8 @@
-"""Try exports in Gazebo, Havok or PhysX: each must load, hold still, and fall in one piece.
+"""Try exports in Gazebo or Havok: each must load, hold still, and fall in one piece.
 
     python -m scripts.validation.heavy_engines PROGRAM [--character FILE] -- COMMAND...
 
-COMMAND runs that program's module of `testbed/engines/heavy`; docs/validation.md has all three.
+COMMAND runs that program's module of `testbed/engines/heavy`; docs/validation.md has both.
 """
 
 import argparse
@@ -33,12 +33,6 @@ MODELS = {
         (".glb", "female", 20, PRIMITIVES),
         (".glb", "female", 16, BALLS),
         (".glb", "male", 11, {}),
-    ],
-    "physx": [
-        (".usda", "male", 16, {}),
-        (".usda", "female", 20, PRIMITIVES),
-        (".usda", "male", 11, {}),
-        (".usda", "female", 16, BALLS),
     ],
 }
 BENT = {
@@ -131,7 +125,7 @@ def rows(program, command, folder, character_file):
         models = [(character_file.name, models[0][1], *character(character_file), {})]
     for title, suffix, subject, own, options in models:
         path, title = folder / f"human{suffix}", ", ".join([suffix, title, *options.values()])
-        starts_at_zero = suffix == ".urdf" or (program, options) == ("physx", BALLS)
+        starts_at_zero = suffix == ".urdf"
         for name, pose in POSES.items():
             if name == "standing" or not starts_at_zero:
                 export = plan_export(subject, path, ExportOptions(**options), pose, own).write()

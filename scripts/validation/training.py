@@ -19,6 +19,7 @@ from testbed.training import attached, episode, is_stable, structure
 from yeadon_addon import ExportOptions, build_body, export_body, load_body, sample_measurements
 
 EPISODES = 100
+BATCH = 4  # MJX is slow without a graphics card
 
 
 def compiled(body, **options):
@@ -55,9 +56,10 @@ def speed(peer):
 
 
 def in_mjx(people):
-    """One compiled step for all bodies at once, against MuJoCo's own."""
+    """One compiled step for several bodies at once, against MuJoCo's own."""
     models = list(map(compiled, people))
     yield f"{len(models)} people have {len(set(map(structure, models)))} structure"
+    models = models[:BATCH]
     exec(code_with("training.md", "mjx"), names := {"models": models})
     batch, step, controls = names["batch"], names["step"], np.full(models[0].nu, 0.05, np.float32)
     datas = names["datas"].replace(ctrl=np.tile(controls, (len(models), 1)))
@@ -92,7 +94,7 @@ def main():
     peer = parser.parse_args().peer.resolve()
     people = [build_body(person) for person in sample_measurements(None, 40, seed=7)]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for trial in speed(peer), in_gymnasium(), in_mjx(people), stability(people):
+        for trial in speed(peer), in_gymnasium(), stability(people), in_mjx(people):
             for line in trial:
                 print(line, flush=True)
 

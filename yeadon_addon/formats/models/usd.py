@@ -65,8 +65,8 @@ def write(description: Description, target: Target) -> Files:
 def warnings(description: Description) -> Iterator[str]:
     if description.articulation.balls:
         yield (
-            "PhysX, as in Isaac Sim, cannot start ball joints in a pose, and then goes to NaN at "
-            "its usual 60 Hz. Export with hinges for it: --joints hinge, or Joints: Hinges."
+            "In PhysX, as in Isaac Sim, ball joints can go to NaN at the usual 60 and 120 Hz. "
+            "Export with hinges for it: --joints hinge, or Joints: Hinges."
         )
     if description.surfaces:
         yield (
