@@ -81,6 +81,7 @@ def test_spare_values_get_a_warning(read):
     ("text", "cause"),
     [
         (bvh()[:120], "matching braces"),
+        (bvh("CHANNELS 3 Zrot Xrot Yrot"), "unknown channel, 'Zrot'"),
         ("Dear reader", "matching braces"),
         (bvh(values="1 -1.#IND 3"), "'-1.#IND', which is not a finite number"),
         (bvh(values="1 nan 3"), "not a finite number"),

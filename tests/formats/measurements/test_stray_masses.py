@@ -58,6 +58,11 @@ def test_a_single_subjects_mass_is_found(read, sheets):
     [
         ([[["totalmass", *NAMES], ["=154.3*0.4536", *VALUES]]], "A2"),
         ([[*DOWN, ["mass", "=154.3*0.4536"]]], "B96"),
+        ([[["Subject", "Ann", "Mass", "about 70"], [], *DOWN]], "D1"),
+        ([DOWN, [["Mass", "#REF!"]]], "B1"),
+        ([[["Körpergewicht", 70], [], *ACROSS]], "B1"),
+        ([[["On the scales", 70, "kg"], [], *ACROSS]], "B1"),
+        ([DOWN, [["Ann", "name"], [70, "mass"]]], "A2 of 'S1'"),
         ([[["Ann (70 kg)"], *ACROSS]], "A1"),
         ([[["Weight with shoes", None, 70], *ACROSS]], "C1"),
         ([DOWN, [["segment", "mass"], ["thigh", 7], ["shank", 3]]], "B2 of 'S1'"),

@@ -11,12 +11,13 @@ from ..text import quoted
 
 POSITIONS = "Xposition", "Yposition", "Zposition"
 ROTATIONS = "Xrotation", "Yrotation", "Zrotation"
+_CHANNELS = {*POSITIONS, *ROTATIONS, "Xscale", "Yscale", "Zscale"}
 _COMMENT = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
 # A name runs to the end of its line, unless a brace comes first.
 _STATEMENT = re.compile(
     r"(?P<joint>(?<![^\s{}])(?:ROOT|JOINT)\b(?P<name>[^\n{]*))"
     r"|\bOFFSET\b(?P<offset>(?:\s+[^\s{}]+){3})"
-    r"|\bCHANNELS\s+\d+(?P<channels>(?:\s+(?!JOINT|End|OFFSET)[a-z]+)*)"
+    r"|\bCHANNELS\s+\d+(?P<channels>(?:\s+(?!JOINT|End|OFFSET|#|//)[^\s{}]+)*)"
     r"|(?P<brace>[{}])",
     re.IGNORECASE,
 )
@@ -63,6 +64,8 @@ def read_joints(hierarchy: str, path: Path) -> list[Joint]:
         raise _not_whole(path)
     for joint in joints:
         joint.name = joint.name or "end" * bool(joint.channels)
+        if odd := [name for name in joint.channels if name not in _CHANNELS]:
+            raise YeadonError(f"{path}: {joint.name} has an unknown channel, {quoted(odd[0])}.")
     return joints
 
 

@@ -12,7 +12,11 @@ from ..tables import Row, cell_name
 from ..text import quoted
 from .records import Kind, Record, Vocabulary
 
-_MENTION = re.compile(r"(?<![a-z])(?:mass|weigh(?:t|ed|s))(?![a-z])", re.IGNORECASE)
+_MENTION = re.compile(
+    r"(?<![a-z])(?:mass[ae]?|masa|weigh(?:t|ed|s)|wt|bw|poids|peso|kgs?|lbs?(?!\d))(?![a-z])"
+    r"|gewicht|体重|體重|체중|\b(?:вес|масса)\b",
+    re.IGNORECASE,
+)
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 _UNIT = r"(?:kgs?|kilograms?|lbs?|pounds?)\b"
 _NAMED_IN_TEXT = re.compile(
@@ -20,6 +24,7 @@ _NAMED_IN_TEXT = re.compile(
     re.IGNORECASE,
 )
 _WEIGHT_IN_TEXT = re.compile(rf"{_AMOUNT} ?{_UNIT}", re.IGNORECASE)
+_UNCLEAN = re.compile(r"[1-9]|^#")  # as "about 70", "11 st 2" or a spreadsheet's error
 _LONGEST_TITLE = 300
 
 
@@ -106,6 +111,16 @@ def _masses_at(
                 entry = Entry(MASS_NAME, value, holder.number, next(iter(units), key.unit))
                 yield entry, at, key.kind is Kind.MASS and sum(values) == 1
                 return
+        # What is no clean number, or stands before its label, is named but never used.
+        before = [(row, column - 1)] if column and _is_value(row, column - 1) else []
+        unclean = [cell for cell in beside[:1] if _UNCLEAN.search(cell[0].cell(cell[1]))]
+        is_label = key.kind is Kind.MASS
+        for holder, at in (unclean * is_label + before * (is_label or _is_unit(text)))[:1]:
+            yield Entry(MASS_NAME, holder.cell(at), holder.number), at, False
+
+
+def _is_unit(text: str) -> bool:
+    return plain_unit(text) in MASS_UNITS
 
 
 def _is_filled(row: Row, column: int) -> bool:
