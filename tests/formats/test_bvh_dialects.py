@@ -73,6 +73,14 @@ def test_a_bare_skeleton_gets_a_frame_at_rest(read):
     assert (text.splitlines()[-1].split()[:4], told) == (["0.0", "2.0", "0.0", "0.0"], "")
 
 
+def test_a_rare_short_line_repeats_the_frame_before(read):
+    whole = bvh().replace("Frames: 2", "Frames: 203")
+    rows = whole.splitlines(keepends=True)[-1] * 100
+    text, told = read(whole + rows + "1 2 3\n" + rows)
+    assert text == read(whole + rows + rows[: len(rows) // 100] + rows)[0]
+    assert "has 3 values" in told
+
+
 def test_spare_values_get_a_warning(read):
     assert "has 14 values, where the skeleton has 12" in read(bvh(values="1 2 3 4"))[1]
 

@@ -118,23 +118,24 @@ def _import_gltf(path: Path, copy: Path, scale: float) -> Source:
 
 
 def _import_fbx(path: Path, copy: Path, scale: float) -> Source:
-    header, where = fbx_header(path), str(path.resolve())
-    axes = np.eye(3) if header.is_z_up else _FROM_Y_UP
-    if header.old_form is None:
-        if content := with_nulls_as_bones(path):
-            copy.write_bytes(content)
-            where = str(copy)
-        _run(bpy.ops.import_scene.fbx, path, filepath=where, use_image_search=False)
-        message = "The file's joints are null objects, so they were made into bones."
-        return Source(axes, findings=(Finding(Severity.NOTE, message),) if content else ())
-    if bpy.app.version < _NEWER_FBX_IMPORTER:
+    header, chosen, notes = fbx_header(path), path, []
+    if header.old_form and bpy.app.version < _NEWER_FBX_IMPORTER:
         raise YeadonError(
             f"{path} is {header.old_form}, which Blender reads only from 4.5 on. Use a newer "
             "Blender, or export it again as binary FBX 2013 or later."
         )
-    _run(bpy.ops.wm.fbx_import, path, filepath=where)
-    message = f"The file is {header.old_form}, so it was read with Blender's newer importer."
-    return Source(axes, findings=(Finding(Severity.NOTE, message),))
+    if content := with_nulls_as_bones(path):
+        (chosen := copy).write_bytes(content)
+        notes.append("The file's joints are null objects, so they were made into bones.")
+    if header.old_form:
+        _run(bpy.ops.wm.fbx_import, path, filepath=str(chosen.resolve()))
+        notes.append(
+            f"The file is {header.old_form}, so it was read with Blender's newer importer."
+        )
+    else:
+        _run(bpy.ops.import_scene.fbx, path, filepath=str(chosen.resolve()), use_image_search=False)
+    findings = tuple(Finding(Severity.NOTE, note) for note in notes)
+    return Source(np.eye(3) if header.is_z_up else _FROM_Y_UP, findings=findings)
 
 
 def _import_bvh(path: Path, copy: Path, scale: float) -> Source:

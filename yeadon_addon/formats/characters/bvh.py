@@ -20,6 +20,7 @@ _FRAMES = re.compile(r"Frames\s*:\s*(\d+)", re.IGNORECASE)
 _FRAME_TIME = re.compile(r"Frame\s*Time\s*:\s*(\d*[.,]?\d+(?:e[-+]?\d+)?)?", re.IGNORECASE)
 _FRAME_TIMES = 1e-4, 0.5  # a writer that knows no rate states 0 or 1
 _USUAL_RATE = 30
+_MOST_DAMAGED = 0.01  # of the frames
 _SHIFT = 0.25  # of an offset: a position this much shorter is no joint's place
 
 
@@ -30,9 +31,8 @@ def checked_bvh(path: Path) -> tuple[str, list[Finding]]:
         hierarchy, stated, frame_time = _header(numbered, path)
         _check_count(stated or 0, path)
         joints = read_joints(hierarchy, path)
-        warnings: list[str] = []
         channels = sum(len(joint.channels) for joint in joints)
-        rows = list(_frames(numbered, channels, path, warnings))
+        rows, warnings = _frames(numbered, channels, path)
     if stated not in (None, len(rows)):
         warnings.append(
             f"{path.name} is cut short: it has {len(rows)} of the {stated} frames that it states."
@@ -70,28 +70,43 @@ def _header(lines: Iterator[tuple[int, str]], path: Path) -> tuple[str, int | No
 
 
 def _frames(
-    lines: Iterator[tuple[int, str]], channels: int, path: Path, warnings: list[str]
-) -> Iterator[Array]:
-    """Only the last line may be short, as it is in a file that was cut off."""
-    short = long = None
-    rows = ((n, text) for n, text in lines if text.strip() and not _FRAMES.match(text.lstrip()))
-    for count, (number, line) in enumerate(rows, 1):
-        if short:
-            raise YeadonError(f"{path}: {short}, where the skeleton has {channels} channels.")
-        _check_count(count, path)
+    lines: Iterator[tuple[int, str]], channels: int, path: Path
+) -> tuple[list[Array], list[str]]:
+    """The frames, and warnings. A short last line is where the file was cut off."""
+    rows: list[Array] = []
+    short: list[tuple[int, int]] = []
+    long, is_cut = None, False
+    for number, line in lines:
+        if not line.strip() or _FRAMES.match(line.lstrip()):
+            continue
+        _check_count(len(rows) + 1, path)
         # A cut may fall within a number.
         values = numbers_in(line.rstrip(" \t+-eE"), f"{path}: line {number}")
-        size = f"line {number} has {len(values)} values"
-        if len(values) < channels:
-            short = size
-        else:
-            long = long or (len(values) > channels and size)
-            yield np.array(values[:channels])
+        if is_cut := len(values) < channels:
+            short.append((number, len(values)))
+        elif len(values) > channels:
+            long = long or (number, len(values))
+        rows.append(rows[-1] if is_cut and rows else np.array(values[:channels]))
+    if is_cut:
+        del rows[-1], short[-1]
+
+    def misfit(number: int, values: int) -> str:
+        return f"line {number} has {values} values, where the skeleton has {channels} channels"
+
+    if short and (len(short) > _MOST_DAMAGED * len(rows) or len(rows[0]) < channels):
+        raise YeadonError(f"{path}: {misfit(*short[0])}.")
+    warnings = []
+    if short:
+        warnings.append(
+            f"In {path.name}, {misfit(*short[0])}. Each such line, of {len(short)}, repeats the "
+            "frame before it."
+        )
     if long:
         warnings.append(
-            f"In {path.name}, {long}, where the skeleton has {channels} channels. The last are "
-            "left out; if the motion looks wrong, the frames are another skeleton's."
+            f"In {path.name}, {misfit(*long)}. The last are left out; if the motion looks wrong, "
+            "the frames are another skeleton's."
         )
+    return rows, warnings
 
 
 def _whole_table(joints: list[Joint], table: Array) -> Array:

@@ -16,9 +16,13 @@ _UP_AXIS = re.compile(
     rb'(?s)\x06\0\0\0UpAxisS.{1,40}?I([\0-\2])\0\0\0|"UpAxis",[^\n]*,\s*([012])\s*\n'
 )
 _OLDEST_VERSION = 7100
-# In the binary form: a node's number, name and type, and the link of a node to the scene itself.
-_NODE = re.compile(rb"(?s)ModelL(.{8})S.\0\0\0([^\0]*)\0\x01ModelS.\0\0\0(Null|Limb)")
+# A node's number (from FBX 7 on), name and type; and the link of a node to the scene itself.
+_NODE = re.compile(rb"(?s)Model(?:L(.{8}))?S.\0\0\0([^\0]*)\0\x01ModelS.\0\0\0(Null|Limb)")
+_ASCII_NODE = re.compile(rb'Model: *(\d*),? *"Model::([^"\n]*)", *"(Null|Limb)')
 _TOP_NODE = re.compile(rb"(?s)\0OOL(.{8})L\0{8}")
+_NULL_TYPE = re.compile(
+    rb'(\x01(?:Model|NodeAttribute)S\x04\0\0\0|"(?:Model|NodeAttribute)::[^"\n]*", *")Null'
+)
 _LIMB_BONES = 8  # of the twelve, enough to tell where the body is
 _FEWEST_JOINTS = 14
 
@@ -44,10 +48,13 @@ def fbx_header(path: Path) -> FbxHeader:
 
 
 def with_nulls_as_bones(path: Path) -> bytes | None:
-    """The file with its nulls as bones, if those are its skeleton: Blender makes them empties."""
+    """The file with its nulls as bones, if those are its skeleton: Blender makes them empties.
+
+    "Limb" is as long as "Null", so no offset in the file changes.
+    """
     with open_binary(path, _MAX_BYTES) as stream:
         content = stream.read()
-    nodes = _NODE.findall(content)
+    nodes = (_NODE if content.startswith(_BINARY) else _ASCII_NODE).findall(content)
     nulls, bones = (
         [name.decode(errors="replace") for _, name, kind in nodes if kind == wanted]
         for wanted in (b"Null", b"Limb")
@@ -56,6 +63,8 @@ def with_nulls_as_bones(path: Path) -> bytes | None:
     hold_limbs = count_named(nulls, ARM + LEG) >= _LIMB_BONES and not count_named(bones, LEG)
     if len(nulls) < max(_FEWEST_JOINTS, len(bones)) or (bones and not hold_limbs):
         return None
-    # A top node stays an object, since a bone would lose its scale. No length in the file changes.
+    if fbx_header(path).old_form:
+        return _NULL_TYPE.sub(rb"\1Limb", content)
+    # A top node stays an object, since the older importer drops a bone's scale.
     tops = set(_TOP_NODE.findall(content))
     return _NODE.sub(lambda node: node[0] if node[1] in tops else node[0][:-4] + b"Limb", content)
