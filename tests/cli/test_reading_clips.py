@@ -436,3 +436,35 @@ def test_an_animal_is_no_person_even_where_it_stretches(refusal, tmp_path):
     capture = capture.with_turns(**{k + side: legs[k] for k in legs for side in ("_l", "_r")})
     path = capture.along_x().write(tmp_path / "dog.bvh", names=_opaque)
     assert "not recognized as a humanoid" in refusal("attach", path)
+
+
+def test_a_short_upper_arm_is_not_lengthened_by_the_clavicle(addon, tmp_path):
+    capture = swaying()
+    for side in "_l", "_r":
+        for role, factor in ("forearm", 0.6), ("hand", 1.15):
+            parent, offset, turns = capture.joints[role + side]
+            capture.joints[role + side] = parent, factor * offset, turns
+
+    def names(name):
+        return name.replace("clavicle", "shoulder").replace("upper_arm", "arm")
+
+    figure = figure_in(capture.write(tmp_path / "a.bvh", names=names))
+    assert figure.bones[figure.tree.names.index("upper_arm_l")] == "arm_l"
+
+
+@pytest.mark.parametrize("heading", [0, 100, 180])
+def test_limbs_found_by_shape_keep_their_named_sides_without_toes(addon, tmp_path, heading):
+    capture = swaying().turned(about("z", heading))
+    for side in "_l", "_r":
+        parent, offset, turns = capture.joints["toes" + side]
+        capture.joints["toes" + side] = parent, 0 * offset, turns
+    path = capture.write(tmp_path / "a.bvh", names=lambda name: name.replace("foot", "end"))
+    figure = figure_in(path)
+    assert figure.bones[figure.tree.names.index("foot_l")] == "end_l"
+
+
+def test_a_rest_pose_that_leans_sideways_is_set_upright(analyzed, control):
+    lean = Rotation.from_euler("y", 8, degrees=True)
+    result = analyzed(swaying().with_axes(lambda _: lean))
+    assert "standing pose is derived" in result.err
+    assert result.com == pytest.approx(control.com, abs=0.005)

@@ -56,6 +56,8 @@ _JAPANESE_NAME = re.compile(rf"([左右]?)({'|'.join(_JAPANESE)})\d*([._][LR])?"
 # What a less likely name costs for a limb's upper and lower bone, against the limb's misfit.
 _RANK_COSTS = 0.4, 0.1
 _MOST_CANDIDATES = 4
+# Arms that start closer together than this share of their length start at the clavicles.
+_NARROWEST_SHOULDERS, _NARROW_COST = 0.3, 0.5
 
 # A limb's lower part over its upper part, in adults.
 TYPICAL_RATIOS = {ARM: 0.92, LEG: 1.0}
@@ -97,13 +99,16 @@ class Names:
     def _limb(self, kinds: tuple[str, str, str], side: str) -> tuple[int, int, int]:
         uppers, lowers, ends = (self.candidates(kind, side) for kind in kinds)
         uppers, lowers = uppers[:_MOST_CANDIDATES], lowers[:_MOST_CANDIDATES]
+        facing = dict(zip(uppers, self.candidates(kinds[0], SIDES[side == SIDES[0]]), strict=False))
 
         # Where there is both a wrist and a hand, or an elbow and a forearm, one is a twist bone.
         def cost(limb: tuple[int, int, int]) -> float:
             first, second = (self._skeleton.distance(*pair) for pair in pairwise(limb))
             misfit = abs(log(second / first / TYPICAL_RATIOS[kinds])) if first and second else inf
+            span = self._skeleton.distance(limb[0], facing[limb[0]]) if limb[0] in facing else inf
             return (
                 misfit
+                + _NARROW_COST * (kinds == ARM and span < _NARROWEST_SHOULDERS * (first + second))
                 + _RANK_COSTS[0] * uppers.index(limb[0])
                 + _RANK_COSTS[1] * lowers.index(limb[1])
             )
@@ -118,6 +123,12 @@ def count_named(names: Iterable[str], kinds: Iterable[str]) -> int:
     """How many left or right bones of these kinds the names tell of."""
     words = {word for kind in kinds for word in _WORDS[kind]}
     return sum(m.word in words for m in set(map(_meaning, names)) if m and m.side)
+
+
+def named_side(name: str) -> str:
+    """The side that a known name tells, or nothing."""
+    meaning = _meaning(name)
+    return meaning.side if meaning else ""
 
 
 def _in_english(name: str) -> str:

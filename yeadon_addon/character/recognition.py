@@ -13,7 +13,7 @@ from ..mechanics.arrays import Array, across, unit
 from .hierarchy import NO_BONE, Hierarchy, hierarchies
 from .limbs import guess_limbs
 from .mapping import BoneMapping, is_biped, is_limb, mapping_findings
-from .names import Names, count_named
+from .names import Names, count_named, named_side
 from .roles import ARM, LEG, REQUIRED_ROLES, opposite_role
 from .skeleton import Skeleton
 from .take import Take
@@ -25,6 +25,7 @@ _FRONT = np.array([0.0, -1.0, 0.0])
 _KNUCKLES = (0.13, 0.3)
 # Relative to the shank's length, the least that the ball of the foot is ahead of the ankle.
 _BALL = 0.15
+_NO_FOOT = 0.01  # likewise; nearer than this, a toe's direction is only rounding
 _BY_SHAPE = (
     "The bones' names do not tell the limbs, so those were found by their shape. Check the "
     "mapping: a twist bone can pass for a wrist."
@@ -159,7 +160,7 @@ def _complete(
             bones["toes" + side] = finder.toes(side)
         if not by_name:
             findings.append(Finding(Severity.NOTE, _BY_SHAPE))
-        if finder.is_mirrored(by_name):
+        if finder.is_mirrored():
             bones = {opposite_role(role): found for role, found in bones.items()}
             if by_name:
                 message = "The bones named left are on the character's right, and are mapped so."
@@ -227,15 +228,20 @@ class _BoneFinder:
             if _BALL * shank < np.linalg.norm(across(heads[bone] - heads[ankle], self.up)) < shank
         ][:1]
 
-    def is_mirrored(self, by_name: bool) -> bool:
+    def is_mirrored(self) -> bool:
         """Whether the limbs taken for the left ones are on the right, by a weighted vote."""
         heads, feet = self.skeleton.heads, self._both("foot")
         tips = [self.hierarchy.chain(foot)[-1] for foot in feet]
         hips, knees, ankles = (heads[self._both(kind)].mean(axis=0) for kind in LEG)
         front = np.cross(self.left, self.up)
+        toes = across(heads[tips].mean(axis=0) - ankles, self.up)
+        has_toes = np.linalg.norm(toes) > _NO_FOOT * np.linalg.norm(knees - ankles)
+        # Limbs that were found by shape may still be named for their sides.
+        sides = [(role, named_side(self.skeleton.names[b])) for role, b in self.limbs.items()]
+        agreement = np.sign(sum(1 if role.endswith(side) else -1 for role, side in sides if side))
         votes = (
-            (8.0, across(heads[tips].mean(axis=0) - ankles, self.up)),
-            (4.0 * by_name, front),
+            (8.0 * has_toes, toes),
+            (4.0 * agreement, front),
             (1.5, self.skeleton.tails[feet].mean(axis=0) - ankles),
             (1.0, _FRONT),
             (0.7, across(knees - hips, unit(ankles - hips))),

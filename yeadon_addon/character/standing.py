@@ -46,6 +46,7 @@ _RESTING_PITCHES = radians(-15), radians(65)  # up to high heels
 _SOLE_MISMATCH, _FEWEST_POSES = cos(radians(50)), 10
 _ASYMMETRY = 0.1  # of the trunk
 _BOUND_STOOP = cos(radians(18))
+_SIDEWAYS_LEAN = sin(radians(4))
 _SCALE_NOISE = 1e-3
 
 
@@ -172,9 +173,11 @@ class _Poser:
         return bool(self.upright.sum() < _FEWEST_POSES or (is_straight and self._is_symmetric()))
 
     def _is_symmetric(self) -> bool:
+        """Whether the sides are alike at rest, with the trunk not leaning toward either."""
+        axes = self._body_axes(self.rest)
         spans = [self._span(self.rest, kind) for kind in ("upper_arm", *LEG)]
-        gaps = length((spans @ self._body_axes(self.rest))[:, 1:])
-        return bool(gaps.max() <= _ASYMMETRY * self.trunk)
+        gaps, lean = length((spans @ axes)[:, 1:]), axes[np.abs(axes[:, 2]).argmax(), 0]
+        return bool(gaps.max() <= _ASYMMETRY * self.trunk and abs(lean) < _SIDEWAYS_LEAN)
 
     def _bone(self, role: str) -> int:
         return self.roles.index(role)
