@@ -15,6 +15,13 @@ from yeadon_addon.mechanics.transform import Transform
 from yeadon_addon.motion.analysis import Analysis, analyze
 
 TRIALS = "walk_overground", "squats", "run_overground", "run_treadmill", "drop_jump"
+TRUE_RATES = {"daz_88_01_backflip": 60, "hik_backflip": 60, "daz_88_07_cartwheel": 60}
+# Our sagittal hinges, by their names in OpenSim's results, which have the same signs.
+LAB_HINGES = {
+    "hip_flexion": "hip_flexion",
+    "knee_flexion": "knee_angle",
+    "ankle_dorsiflexion": "ankle_angle",
+}
 
 
 @cache
@@ -23,6 +30,38 @@ def clip(path, stature=None, mass=None):
     figure, _ = load_figure(Request(path, Person(stature=stature, mass=mass)))
     scene = bpy.context.scene
     return figure.subject, sample_motion(figure, scene, scene.frame_start, scene.frame_end)
+
+
+def true_clip(path):
+    """At its true frame rate, where its header is wrong."""
+    subject, motion = clip(path)
+    return subject, replace(motion, rate=TRUE_RATES.get(path.stem, motion.rate))
+
+
+def lab_columns(path, analysis, first, last):
+    """An OpenSim table on the frames between two times, and those frames."""
+    table, times = np.genfromtxt(path, skip_header=6, names=True), analysis.motion.times.round(6)
+    frames = (times >= first) & (times <= last)
+    return {n: np.interp(times[frames], table["time"], table[n]) for n in table.dtype.names}, frames
+
+
+def moment_errors(analysis, path, first, last):
+    """RMS in N·m/kg over both legs, by joint, against a laboratory's inverse dynamics."""
+    theirs, frames = lab_columns(path, analysis, first, last)
+    ours = dict(zip(analysis.joints.hinges, analysis.joints.torques[frames].T, strict=True))
+    misses = {
+        name: [ours[f"{name}_{side}"] - theirs[f"{lab}_{side}_moment"] for side in "lr"]
+        for name, lab in LAB_HINGES.items()
+    }
+    return {n: np.sqrt(np.mean(np.square(m))) / analysis.kinetics.mass for n, m in misses.items()}
+
+
+def foot_force_errors(analysis, path, first, last):
+    """Vertical, RMS, in per cent of body weight, for the left and the right foot."""
+    theirs, frames = lab_columns(path, analysis, first, last)
+    measured = np.column_stack([theirs[f"ground_force_{side}_vy"] for side in "lr"])
+    misses = analysis.forces.regions[frames, :2, 2] - measured
+    return 100 * np.sqrt(np.mean(misses**2, axis=0)) / analysis.ground.weight
 
 
 def sped_up(motion, factor):
@@ -53,6 +92,12 @@ class Trial:
         return (
             100 * np.sqrt(np.mean((ground.force[self.valid, 2] - self.force) ** 2)) / ground.weight
         )
+
+    @property
+    def contact_error(self):
+        """The same of what the contacts supply."""
+        misses = self.analysis.forces.total[self.valid, 2] - self.force
+        return 100 * np.sqrt(np.mean(misses**2)) / self.analysis.ground.weight
 
     @property
     def point_error(self):

@@ -28,8 +28,8 @@ def comparison(result, title, label, measured, computed):
 
 def plots(trials):
     for name, result in trials.items():
-        ground = result.analysis.ground
-        forces = result.force / ground.weight, ground.force[result.valid, 2] / ground.weight
+        ground, supplied = result.analysis.ground, result.analysis.forces.total
+        forces = result.force / ground.weight, supplied[result.valid, 2] / ground.weight
         yield comparison(result, f"{name}: vertical force", "Body weights", *forces)
     squats = trials["squats"]
     points = squats.pressure_center[:, 1], squats.analysis.ground.zmp[squats.valid, 1]

@@ -18,10 +18,11 @@ from testbed.performances import (
 from testbed.subjects import typical_subject
 from yeadon_addon.body.body import build_body
 from yeadon_addon.body.options import BodyOptions
+from yeadon_addon.body.regions import FEET, HANDS, REGIONS
 from yeadon_addon.body.strength import torque_limits
-from yeadon_addon.body.subject import subject_of
+from yeadon_addon.body.subject import Subject, subject_of
 from yeadon_addon.errors import YeadonError
-from yeadon_addon.mechanics.inertia import MassProperties
+from yeadon_addon.mechanics.inertia import MassProperties, grouped
 from yeadon_addon.mechanics.motion import Motion
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
@@ -52,7 +53,7 @@ def test_standing_still(segments):
     analysis = analyze(subject_of(body), performed(TIME, body=body))
     assert analysis.ground.force == pytest.approx(np.tile([0, 0, WEIGHT], (len(TIME), 1)), abs=1e-6)
     assert analysis.ground.zmp == pytest.approx(analysis.kinetics.com[:, :2])
-    assert (analysis.contacts.touching == [True, True, False, False]).all()
+    assert (analysis.contacts.touching == np.isin(REGIONS, REGIONS[FEET])).all()
     assert (analysis.ground.margin > 0.03).all()
     assert not analysis.verdicts
     assert "no animation" in remarks(analysis)
@@ -61,7 +62,7 @@ def test_standing_still(segments):
 def test_pointed_feet_of_eleven_segments_stand_on_their_tips():
     body = build_body(typical_subject(), BodyOptions(11))
     analysis = analyze(subject_of(body), performed(TIME, body=body))
-    assert (analysis.contacts.touching == [True, True, False, False]).all()
+    assert (analysis.contacts.touching == np.isin(REGIONS, REGIONS[FEET])).all()
     assert "ankle_l" not in analysis.joints.names
     assert np.isfinite(analysis.joints.torques).all()
 
@@ -76,7 +77,8 @@ def test_a_lean_loads_both_calves_by_the_lever_rule():
         assert torque(analysis, f"ankle_dorsiflexion_{side}") == pytest.approx(moment / 2, rel=1e-4)
     limit, _ = torque_limits("ankle_dorsiflexion_l", float(BODY.mass), float(BODY.stature))
     load = analysis.joints.loads[0, analysis.joints.names.index("ankle_l")]
-    assert load == pytest.approx(moment / 2 / limit, rel=1e-4)
+    at_this_angle = np.cos(1.391 * (0.1 - 0.408))
+    assert load == pytest.approx(moment / 2 / limit / at_this_angle, rel=1e-4)
 
 
 @pytest.mark.parametrize(("angle", "direction"), [(0.3, "forward"), (-0.15, "backward")])
@@ -84,7 +86,10 @@ def test_leaning_past_the_soles_says_how_far_and_which_way(angle, direction):
     motion = moved(leaning(TIME, angle), Transform.of(about_axis((0, 0, 1), 2.0), (5, -3, 0)))
     (verdict,) = analyze(SUBJECT, motion).verdicts
     unturned = analyze(SUBJECT, leaning(TIME, angle))
-    soles, com = unturned.contacts.corners[0][0, :, 1], unturned.kinetics.com[0, 1]
+    soles, com = (
+        SUBJECT.contacts[0].corners(unturned.motion.links[0])[:, 1],
+        unturned.kinetics.com[0, 1],
+    )
     beyond = max(soles.min() - com, com - soles.max())
     assert verdict.title == f"Off balance by {100 * beyond:.0f} cm"
     assert direction in verdict.detail
@@ -105,7 +110,7 @@ def test_a_handstand_is_borne_by_the_hands():
     inverted = moved(arms_up, Transform.of(about_axis((1, 0, 0), np.pi)))
     tips = SUBJECT.contacts[2].corners(inverted.links)[..., 2].min()
     analysis = analyze(SUBJECT, shifted(inverted, z=-tips))
-    assert (analysis.contacts.touching == [False, False, True, True]).all()
+    assert (analysis.contacts.touching == np.isin(REGIONS, REGIONS[HANDS])).all()
     assert not analysis.verdicts
 
 
@@ -263,3 +268,39 @@ def test_the_way_of_tipping_is_that_of_the_greatest_moment():
     assert verdict.last == len(TIME)
     assert "backward" in verdict.detail
     assert pushing[verdict.worst - 1]
+
+
+@pytest.mark.parametrize("kept", [(), ("thorax",), ("chest",)])
+def test_a_skeleton_with_few_spine_bones_has_the_same_back_torques(kept):
+    """The trunk is straight here, so that one bone can stand for several."""
+    bowing = on_left_foot(performed(TIME, hip_flexion_l=0.5 * TIME, hip_flexion_r=0.5 * TIME))
+    tree, frames = BODY.tree, bowing.links[0]
+    links = [
+        n for n, name in enumerate(tree.names) if name in kept or name not in ("thorax", "chest")
+    ]
+    owners = np.searchsorted(links, np.arange(len(tree.names)), "right") - 1
+    carried = frames[np.array(links)[owners]].inverse() @ frames
+    solid_links = owners[SUBJECT.solid_links]
+    solids = carried[SUBJECT.solid_links] @ SUBJECT.solids_in_links
+    names, parents = [tree.names[n] for n in links], [tree.parents[n] for n in links]
+    short = Tree(
+        tuple(names),
+        (-1, *owners[parents[1:]].tolist()),
+        tuple(tree.joints[n] for n in links),
+        carried[np.maximum(parents, 0)] @ tree.rest[links],
+        grouped(BODY.solids.transformed(solids), solid_links, len(links)),
+    )
+    subject = Subject(BODY, short, short.names, solid_links, solids, SUBJECT.footprints)
+    ours = analyze(subject, replace(bowing, links=bowing.links[:, links])).joints
+    whole = analyze(SUBJECT, bowing).joints
+    assert ours.hinges == whole.hinges
+    assert np.abs(whole.torques[:, 0]).max() > 20
+    assert ours.torques == pytest.approx(whole.torques, abs=1e-4)
+
+
+def test_frames_that_swing_out_of_a_glued_pose_are_not_judged():
+    raised = 0.1 * TIME + np.pad([1.5, -0.6, 0.4, -0.25, 0.1], (0, len(TIME) - 5))
+    analysis = analyze(SUBJECT, performed(TIME, shoulder_abduction_l=raised))
+    assert analysis.motion.first_frame == 2
+    assert "The next 4 frames still swing" in remarks(analysis)
+    assert np.abs(analysis.ground.force[:, 2] / WEIGHT - 1).max() < 0.01

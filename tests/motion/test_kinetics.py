@@ -6,6 +6,7 @@ import pytest
 from support.comparing import assert_near
 from testbed.dynamics import generalized_forces, momentum
 from testbed.performances import BODY, SUBJECT
+from yeadon_addon.body.regions import REGIONS
 from yeadon_addon.mechanics import dynamics, kinematics
 from yeadon_addon.mechanics.dynamics import State
 from yeadon_addon.mechanics.linkage import Linkage
@@ -86,8 +87,18 @@ def test_the_ground_reaction_at_the_zero_moment_point_leaves_the_base_nothing_to
 
 
 def test_torques_on_one_foot():
-    limbs = "foot_l", "foot_r", "hand_l", "hand_r"
-    standing = Flailing(0.0, tuple(ContactOverride(n, 1, 9, n == "foot_l") for n in limbs))
-    ground = standing.analysis.ground
-    point = ground.shares[MIDDLE] @ ground.points[MIDDLE]
-    standing.assert_hinge_torques(standing.forces_with_ground_at(point, BODY.tree.index("foot_l")))
+    standing = Flailing(0.0, tuple(ContactOverride(n, 1, 9, n == "foot_l") for n in REGIONS))
+    analysis, foot = standing.analysis, BODY.tree.index("foot_l")
+    force, moment = (part[MIDDLE, foot] for part in analysis.forces.on_links)
+    assert force[2] == pytest.approx(analysis.ground.force[MIDDLE, 2], rel=1e-4)
+    lever = analysis.kinetics.com[MIDDLE] - analysis.motion.links.translation[MIDDLE, foot]
+    wrench = [*(moment + np.cross(lever, force)), *force]
+    supplied = generalized_forces(BODY.tree, standing.state, [foot], [wrench])
+    needed = dynamics.inverse_dynamics(LINKAGE, standing.state, standing.accelerations)
+    standing.assert_hinge_torques(needed - supplied)
+
+
+def test_joint_angles_are_those_that_were_posed(flying):
+    joints = flying.analysis.joints
+    posed = flying.state.positions[[NAMES.index(name) for name in joints.hinges]]
+    assert_near(joints.angles[MIDDLE], posed, 1e-9)

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import nnls
 from scipy.spatial import ConvexHull
 
-from yeadon_addon.geometry.polygons import convex_hulls, load_shares, nearest_inside
+from yeadon_addon.geometry.polygons import convex_hulls, margins_inside
 from yeadon_addon.motion.time_series import stretches
 
 
@@ -21,32 +21,21 @@ def scatter(request):
 def test_hulls_and_margins_equal_scipys(scatter):
     points, present, probes = scatter
     hulls = convex_hulls(points, present)
-    nearest, margins = nearest_inside(hulls, probes)
+    margins = margins_inside(hulls, probes)
     for frame, (x, y) in enumerate(hulls.swapaxes(1, 2)):
         own = points[frame, present[frame]]
         expected = ConvexHull(own)
         assert (x[:-1] @ y[1:] - y[:-1] @ x[1:]) / 2 == pytest.approx(expected.volume)
         depth = -(expected.equations @ (*probes[frame], 1)).max()
         weights, _ = nnls(np.vstack([own.T, np.full(len(own), 1e4)]), [*probes[frame], 1e4])
-        assert nearest[frame] == pytest.approx(weights @ own, abs=1e-6)
         outside = np.linalg.norm(weights @ own - probes[frame])
         assert margins[frame] == pytest.approx(depth if depth > 0 else -outside, abs=1e-6)
-
-
-def test_shares_push_only_and_put_the_load_where_it_is(scatter):
-    points, present, probes = scatter
-    centers, _ = nearest_inside(convex_hulls(points, present), probes)
-    shares = load_shares(points, present, centers, probes - centers)
-    assert shares.min() >= 0
-    assert not shares[~present].any()
-    assert shares.sum(axis=1) == pytest.approx(1)
-    assert np.einsum("fp,fpi->fi", shares, points) == pytest.approx(centers, abs=1e-3)
 
 
 def test_nothing_a_point_and_a_line():
     points = np.tile([[0.0, 0], [1, 0], [2, 0]], (3, 1, 1))
     present = np.array([[False] * 3, [False, True, False], [True] * 3])
-    _, margins = nearest_inside(convex_hulls(points, present), np.tile([4.0, 0], (3, 1)))
+    margins = margins_inside(convex_hulls(points, present), np.tile([4.0, 0], (3, 1)))
     np.testing.assert_allclose(margins, [np.nan, -3, -2])
 
 

@@ -7,6 +7,10 @@ What that set lacks is assumed, and marked so. docs/analysis.md has the sources.
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ..mechanics.arrays import Array
+
 _ATHLETE_MASS = 69.6
 _ATHLETE_STATURE = 1.732
 
@@ -48,6 +52,50 @@ STRENGTHS: dict[str, Strength] = {
 }
 
 
+class _Curve(NamedTuple):
+    """Strength goes as cos(`narrowness` × (angle − `best_angle`)), in radians.
+
+    Shortening at the two speeds, in rad/s, leaves three quarters of it and a half.
+    """
+
+    narrowness: float
+    best_angle: float
+    three_quarter_speed: float
+    half_speed: float
+
+
+# C2 to C5 for young men (Anderson, Madigan and Nussbaum 2007), toward negative and positive angles.
+_CURVES = {
+    "hip_flexion": (_Curve(0.958, 0.932, 1.578, 3.19), _Curve(0.738, -0.214, 2.095, 4.267)),
+    "knee_flexion": (_Curve(1.258, 1.133, 1.517, 3.952), _Curve(0.869, 0.522, 2.008, 5.233)),
+    "ankle_dorsiflexion": (_Curve(1.391, 0.408, 0.987, 3.558), _Curve(1.51, -0.187, 0.699, 1.94)),
+}
+# Assumed. Beyond the angles and speeds that were measured, ligaments and tendons take over.
+_LEAST_SHARE = 0.5
+
+
+def usable_share(hinge: str, torques: Array, angles: Array, speeds: Array) -> Array | float:
+    """The share of a hinge's peak torque that it has at these `angles` and `speeds`.
+
+    It is 1 where nothing is published. Lengthening adds nothing here: the curves do not reach far.
+    """
+    if (curves := _CURVES.get(_without_side(hinge))) is None:
+        return 1.0
+    narrowness, best, slow, fast = np.array(curves)[(torques > 0).astype(int)].T
+    # In a fast push-off it is the Achilles tendon that shortens, more than the calf.
+    fastest = np.where(hinge.startswith("ankle") & (torques < 0), slow, fast)
+    shortening = np.clip(speeds * np.sign(torques), 0, fastest)
+    by_speed = (2 * slow * fast + shortening * (fast - 3 * slow)) / (
+        2 * slow * fast + shortening * (2 * fast - 4 * slow)
+    )
+    by_angle = np.cos(np.clip(narrowness * (angles - best), -np.pi / 2, np.pi / 2))
+    return np.maximum(by_angle * by_speed, _LEAST_SHARE)
+
+
+def _without_side(hinge: str) -> str:
+    return hinge.removesuffix("_l").removesuffix("_r")
+
+
 def torque_limits(
     hinge: str, mass: float, stature: float, strength: float = 1.0
 ) -> tuple[float, float]:
@@ -55,6 +103,6 @@ def torque_limits(
 
     They grow with mass times stature; a `strength` of 1 is an elite athlete of that size.
     """
-    row = STRENGTHS[hinge.removesuffix("_l").removesuffix("_r")]
+    row = STRENGTHS[_without_side(hinge)]
     scale = strength * mass * stature / (_ATHLETE_MASS * _ATHLETE_STATURE)
     return -scale * row.negative, scale * row.positive

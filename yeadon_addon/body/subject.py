@@ -45,11 +45,17 @@ class Contact:
 
 
 class Prop(NamedTuple):
-    """A carried object, with its `inertia` in a frame at `placement` in the link `carrier`."""
+    """A carried object, with its `inertia` in a frame at `placement` in the link `carrier`.
+
+    `bounds` are its least and greatest corner (2, 3) in that frame.
+    """
 
     inertia: MassProperties
     carrier: int
     placement: Transform
+    name: str = "A prop"
+    bounds: Array = np.zeros((2, 3))
+    is_parented: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +71,7 @@ class Subject:
         solid_links: The link (40) that carries each solid.
         solids_in_links: Each solid's frame (40) in that link.
         footprints: The left and the right sole, or none where the tree has no feet.
+        props: The objects on the last links.
     """
 
     body: Body
@@ -73,6 +80,7 @@ class Subject:
     solid_links: IntArray
     solids_in_links: Transform
     footprints: tuple[Footprint, ...]
+    props: tuple[Prop, ...] = ()
 
     @property
     def stature(self) -> float:
@@ -133,7 +141,8 @@ class Subject:
             rest=joined_frames([self.tree.rest, *(prop.placement[None] for prop in props)]),
             inertias=concatenated([self.tree.inertias, *(prop.inertia[None] for prop in props)]),
         )
-        return replace(self, tree=tree, segments=self.segments + (None,) * len(props))
+        segments = self.segments + (None,) * len(props)
+        return replace(self, tree=tree, segments=segments, props=(*self.props, *props))
 
     @cached_property
     def segmented(self) -> "Subject":

@@ -1,10 +1,12 @@
 """Triangle meshes and the mass properties of what they enclose."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
-from ..mechanics.arrays import Array, IntArray, dot, outer, unit
+from ..mechanics.arrays import Array, IntArray, Mask, dot, outer, unit
 from ..mechanics.inertia import MassProperties, inertia_from_spread
 from ..mechanics.transform import Transform
 
@@ -24,6 +26,11 @@ class TriangleMesh:
     def transformed(self, placement: Transform) -> "TriangleMesh":
         return TriangleMesh(placement.apply(self.vertices), self.triangles)
 
+    def within(self, lowest: Array, highest: Array) -> Mask:
+        """The triangles that may reach into the box with these corners."""
+        outside = np.packbits(np.hstack([self.vertices < lowest, self.vertices > highest]), axis=1)
+        return np.bitwise_and.reduce(outside[self.triangles, 0], axis=1) == 0
+
     def corner_normals(self) -> Array:
         """Unit normals (m, 3, 3) that are smooth except at creases. For small meshes only."""
         first, second, third = self.vertices[self.triangles].swapaxes(0, 1)
@@ -41,6 +48,15 @@ class TriangleMesh:
         com = masses @ corners.sum(axis=1) / (4 * (mass or 1.0))
         spread = _second_moments(masses, corners) / 20 - mass * outer(com, com)
         return MassProperties(np.asarray(mass), apex + com, inertia_from_spread(spread))
+
+
+def joined_meshes(meshes: Sequence[TriangleMesh]) -> TriangleMesh:
+    starts = accumulate((len(mesh.vertices) for mesh in meshes), initial=0)
+    triangles = (mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False))
+    return TriangleMesh(
+        np.vstack([np.zeros((0, 3)), *(mesh.vertices for mesh in meshes)]),
+        np.vstack([np.zeros((0, 3), dtype=int), *triangles]),
+    )
 
 
 def unit_mass_properties(mesh: TriangleMesh) -> tuple[MassProperties, str]:

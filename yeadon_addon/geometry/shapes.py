@@ -14,7 +14,7 @@ from ..mechanics.arrays import CUBE_CORNERS, Array
 from ..mechanics.transform import Transform
 from .mesh import TriangleMesh
 
-_BOX_FACES = np.array(
+BOX_FACES = np.array(
     [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 )
 _MOST_OF_A_SHAFT = 0.8  # engines refuse a capsule that is all ends
@@ -59,7 +59,7 @@ class BoxCollider:
 
     @property
     def surface(self) -> TriangleMesh:
-        return TriangleMesh(self.corners, _BOX_FACES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
+        return TriangleMesh(self.corners, BOX_FACES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
 
     def lower_corners(self, up: Array) -> Array:
         return self.corners[CUBE_CORNERS @ up < 0]

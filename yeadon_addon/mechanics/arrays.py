@@ -49,6 +49,12 @@ def cross(first: Array, second: Array) -> Array:
     return normal
 
 
+def axes_about(normals: Array) -> Array:
+    """Right-handed unit axes as rows (..., 3, 3), of which the last are the unit `normals`."""
+    first = unit(cross(np.eye(3)[np.abs(normals).argmin(axis=-1)], normals))
+    return np.stack([first, cross(normals, first), normals], axis=-2)
+
+
 def outer(first: Array, second: Array) -> Array:
     return first[..., :, None] * second[..., None, :]
 

@@ -1,11 +1,16 @@
 """Faults of a clip as a whole, which would otherwise show up as nonsense in every result."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..body.regions import FEET
 from ..body.subject import Subject
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array, unit
 from ..mechanics.motion import Motion
+from ..mechanics.rotations import orthonormal
+from ..mechanics.transform import Transform
 from .contacts import Contacts
 from .kinetics import center_of_mass
 from .thresholds import (
@@ -24,9 +29,8 @@ from .time_series import stretches
 
 FEWEST_FRAMES = 5
 _MOST_GLUED = 2
-GLUED_FRAMES = (
-    _MOST_GLUED + FEWEST_FRAMES
-)  # the opening frames that tell whether a pose is glued on
+_MOST_SETTLING = 4  # frames in which a converter's filter eases out of that pose
+GLUED_FRAMES = _MOST_GLUED + _MOST_SETTLING + FEWEST_FRAMES  # that tell whether one is glued on
 _SET_FLOOR = "To set its height, give --floor, or Floor in the analysis's settings."
 _STILL = 1e-6  # no more than rounding
 
@@ -53,10 +57,11 @@ def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[F
     opening = motion.links.translation[:GLUED_FRAMES]
     steps = np.linalg.norm(np.diff(opening, axis=0), axis=-1).max(axis=-1)
     held = int(np.argmax(steps > _STILL)) if len(steps) else 0  # some repeat the pose
-    after = steps[held + 1 : held + FEWEST_FRAMES]
+    after = steps[held + 1 :]
     if held >= _MOST_GLUED or len(after) < FEWEST_FRAMES - 2:
         return motion, []
-    if steps[held] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * after.max()):
+    usual = after[_ringing(after) :][: FEWEST_FRAMES - 1].max()
+    if steps[held] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * usual):
         return motion, []
     first, last = motion.first_frame, motion.first_frame + held
     frames = f"Frames {first} to {last} look" if held else f"Frame {first} looks"
@@ -65,6 +70,32 @@ def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[F
         f"{steps[held]:.2f} m from it to the next frame. It is left out."
     )
     return motion.between(last + 1, motion.last_frame), [Finding(Severity.WARNING, message)]
+
+
+def settled(take: Motion) -> tuple[Motion, list[Finding]]:
+    """A take that followed a glued-on pose, without the ringing of the filter that met that."""
+    opening = take.links.translation[: GLUED_FRAMES - 1]
+    count = _ringing(np.linalg.norm(np.diff(opening, axis=0), axis=-1).max(axis=-1))
+    if not count:
+        return take, []
+    translation, rotation = take.links.translation.copy(), take.links.rotation.copy()
+    for part in translation, rotation:
+        step = (part[count + 3] - part[count]) / 3
+        part[:count] = part[count] - np.multiply.outer(np.arange(count, 0, -1), step)
+    rotation[:count] = orthonormal(rotation[:count])
+    message = (
+        f"The next {count} frames still swing out of that pose, so the motion that follows them is "
+        "judged in their place."
+    )
+    return replace(take, links=Transform(rotation, translation)), [Finding(Severity.NOTE, message)]
+
+
+def _ringing(steps: Array) -> int:
+    """How many of the first `steps` are far larger than those that follow."""
+    if len(steps) < _MOST_SETTLING + FEWEST_FRAMES - 1:
+        return 0
+    large = steps[:_MOST_SETTLING] > 2 * steps[_MOST_SETTLING:].max() + _STILL
+    return int(np.cumprod(large).sum()) if large[:2].all() else 0
 
 
 def frame_rate_findings(
@@ -101,10 +132,20 @@ def found_floor_findings(floor: float) -> list[Finding]:
     return [Finding(Severity.NOTE, message)] if floor else []
 
 
-def floor_findings(contacts: Contacts, given: float | None, stature: float) -> list[Finding]:
-    findings = found_floor_findings(contacts.floor) if given is None else []
-    if (gap := contacts.heights.min()) < -2 * FLOOR_REACH * stature:
-        message = f"The body sinks up to {-gap:.2f} m into the floor. {_SET_FLOOR}"
+def floor_findings(contacts: Contacts, has_set: bool) -> list[Finding]:
+    floor = contacts.scenery.floor
+    if not floor.is_there:
+        return []
+    findings = [] if floor.is_exact else found_floor_findings(floor.height)
+    if has_set and not floor.is_exact:
+        message = (
+            f"The set has no ground under the feet, so a level floor at {floor.height:.2f} m "
+            f"counts too. {_SET_FLOOR}"
+        )
+        findings = [Finding(Severity.NOTE, message)]
+    depth = floor.height - (contacts.near.centers[..., 2] - contacts.probes.radii).min()
+    if depth > 2 * FLOOR_REACH * contacts.stature:
+        message = f"The body sinks up to {depth:.2f} m into the floor. {_SET_FLOOR}"
         findings.append(Finding(Severity.WARNING, message))
     return findings
 
@@ -114,7 +155,7 @@ def misreadings(
 ) -> list[Finding]:
     """Warnings of what is so absurd that the file was more likely misread than meant so."""
     com, stature, messages = center_of_mass(subject.tree.inertias, motion), subject.stature, []
-    soles = np.hstack(contacts.corners[:2]).mean(axis=1)
+    soles = contacts.near.centers[:, contacts.probes.regions < FEET.stop].mean(axis=1)
     uprights = np.maximum(unit(com - soles)[:, 2], motion.links.rotation[:, 0, 2, 2])
     if uprights.max() < np.cos(LYING_LEAN):
         messages.append(
@@ -129,13 +170,14 @@ def misreadings(
             ) > HIGHEST_LEAP * stature:
                 first, last = motion.frame_numbers[run][[0, -1]]
                 messages.append(
-                    f"No foot or hand is on the floor in frames {first} to {last}, which as a leap "
+                    f"The body touches nothing in frames {first} to {last}, which as a leap "
                     f"would be {rise:.0f} m high. That is likely a misreading: the body rests on "
                     "something else, or the floor, the scale or the frame rate is wrong."
                 )
-    gaps = contacts.heights.min(axis=1)
+    gaps = contacts.near.centers[..., 2].min(axis=1) - contacts.floor
     floating = (contacts.airborne & (gaps > FLOOR_REACH * stature)).mean()
-    if floating == 1 or (floating > FLOATING_SHARE and motion.times[-1] > LONGEST_BOUNCING):
+    mostly = floating > FLOATING_SHARE and motion.times[-1] > LONGEST_BOUNCING
+    if contacts.scenery.floor.is_there and (floating == 1 or mostly):
         when = "throughout" if floating == 1 else f"in {100 * floating:.0f}% of the frames"
         messages.append(
             f"The body floats {when}, about {np.median(gaps):.2f} m above the floor. Unless it is "

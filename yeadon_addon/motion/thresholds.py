@@ -7,14 +7,34 @@ from math import radians
 
 # Contacts. All are assumed; captured feet miss the floor by centimeters, and floors slope.
 FLOOR_REACH = 0.05  # statures from the floor, within which a limb may be planted
-PLANTED_RISE = 0.02  # statures that a planted limb may be above the lowest limb
+PLANTED_RISE = 0.02  # statures that a planted foot may be above the lowest region
+RESTING_RISE = 0.03  # the same for other regions, and for a foot that comes no lower in its stance
 PLANTED_SPEED = 0.25  # statures a second, below which a limb counts as still
 PLANTED_SUPPORT = 0.3  # body weights that the motion must need for any limb to be planted
 TOUCH_HEIGHT = 0.012  # statures above its own floor, within which a moving limb touches
 SWING_SPEED = 0.5  # statures a second beyond the slowest touching limb, from which one swings
+LANDING_SPEED = 1.0  # statures a second, above which a limb that comes or goes only skims
+SKIMMING = 0.05  # seconds for which it may do so
 SHORTEST_FLIGHT = 0.06  # seconds without contact that make a flight
 SOLE_GIVE = 0.03  # statures that part of a tilted sole may rise and still bear on the floor
 ZMP_LOAD = 0.1  # body weights, under which the zero-moment point is undefined rather than huge
+FINGER_REACH = 0.05  # statures from a palm, within which a surface must end to be gripped
+GRIP_ROOM = 0.02  # statures that must be free there
+
+# Dividing the force. Each of the first four costs as much as one joint at its full strength.
+# The noises were tuned on a run with force plates, the next three on a walk; the rest are assumed.
+LEAST_MISSING = 0.001  # body weights that the contacts do not supply, or those times statures
+SHEAR_NOISE = 0.06  # more of a level force, as a share of the links' inertial forces
+MOMENT_NOISE = 0.04  # more of a moment, as a share of those times the stature
+CHEAP_FORCE = 0.5  # body weights on one firm probe
+HAND_OVER = 0.1  # seconds over which a contact grows firm, and soft again
+SOFT_RISE = 0.005  # statures above its region's lowest, at which a probe is half as firm
+FLESH_GIVE = 0.3  # more, as a share of a ball's radius
+HAND_FIRMNESS = 0.2  # of a palm's probes, against a sole's
+FLESH_FIRMNESS = 4.0  # and of a ball
+# Giving back what the filter smears into a flight. Tuned on the three trials that have one.
+RETURNING_ROUNDS = 2
+SLOWEST_SMEAR = 0.35  # of the cut-off; what is slower is a fault of the flight itself
 
 # Filter cut-offs. No fixed one suits both walking and jumping; the rule was tuned on force plates.
 LEAST_CUTOFFS = {0.0: 3.75, 0.05: 6.5, 0.25: 8.0}  # Hz by seconds of flight: walk, run, jump
@@ -30,6 +50,8 @@ SHORTEST_TIPPING = 0.15  # seconds, the same for balance
 FAULT_GAP = 0.1  # seconds between two faults that count as one
 BALANCE_MARGIN = 0.012  # statures that the zero-moment point may lie outside the support
 SWAY_MARGIN = 0.35  # more, as a fraction of that point's distance from under the center of mass
+SPIN_NOISE = 4.0  # times a second; a fast spin is known so poorly that its rate may be off by this
+GRIP_MARGIN = 0.03  # more while a hand grips, which is taken as a point but has a wrist
 FORCE_MARGIN = 0.15  # body weights beyond friction, or of pull by the floor
 AIR_FORCE = 0.25  # body weights that a flight may need from outside
 AIR_AVERAGING = 0.05  # seconds each way, since noise pushes both ways and a wrong path only one
@@ -38,6 +60,36 @@ LEAST_SPIN_CHANGE = 0.04  # mass times stature squared a second, by which it alw
 FILTER_LEAK = 0.4  # periods of the cut-off, over which the filter smears a landing into a flight
 # Strength is of held efforts. For a moment a stretched muscle and its tendon bear much more.
 OVERLOAD = 2.0  # times a joint's strength; assumed, as running briefly needs about that
+BRIEF_OVERLOAD = 0.04  # strengths times seconds beyond that, from which even a brief one counts
+HOVERING = 0.018  # statures that the body may stand above a surface whose place is known
+SINKING = 0.024  # and that a sole may enter it
+SKATING = 0.07  # statures that a foot or hand may slide under load
+SKATING_LOAD = 0.15  # body weights, from which it is under load
+SLOWEST_BELT = 0.1  # statures a second, from which the floor may be a treadmill
+IN_PLACE_SHARE = 0.3  # of that speed, within which the body stays in place
+
+# Stepped keys. All are assumed.
+LONGEST_STEP = 0.17  # seconds for which a pose is shown, up to which it is part of a movement
+LONGEST_PASSING = 0.6  # seconds, up to which a blocked pose may lean on its neighbors' contacts
+LONGEST_FLIGHT = 1.2  # seconds that blocked poses may stay in the air
+
+# Guessing supports.
+REST_SPEED = 0.2  # statures a second, below which a part rests
+REST_DRIFT = 0.05  # statures that it may move and still be on the same support
+SHORTEST_STEP = 0.1  # seconds that a foot must rest
+SHORTEST_REST = 0.25  # and any other part
+FLOOR_MISS = 0.1  # statures by which a skeleton that is not the performer's may miss the floor
+DRAGGING_SPEED = 0.6  # statures a second at which it may then slide there
+STOPPED_SPEED = 0.08  # statures a second by which the body must outrun a part that stops it
+TIPPING_AS_WEIGHT = 0.2  # statures off balance that count as one body weight missing
+HELPED_SHARE = 0.25  # of what a frame lacks, which a support must supply to help there
+LEAST_HELP = 0.01  # body weights times seconds that it must supply in all
+
+# Props. All are assumed.
+HOLD_REACH = 0.03  # statures from a prop's bounding box, within which a hand may hold it
+SHORTEST_HOLD = 0.15  # seconds; anything briefer only brushes it
+RESTING_SPEED = 0.01  # statures a second, below which a prop is still
+TAKING_UP = 0.1  # seconds over which its load comes on and goes off
 
 # Checks of a whole clip. All are assumed.
 GLUED_JUMP = 0.1  # statures from the first frame to the next, if it is a glued-on rest pose

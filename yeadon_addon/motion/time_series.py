@@ -66,6 +66,14 @@ def eased(phases: Array) -> Array:
     return phase**3 * (10 - 15 * phase + 6 * phase**2)
 
 
+def faded(masks: Mask, frames: float) -> Array:
+    """The `masks` (frames, ...) as numbers that ease in and out over so many `frames`, inside."""
+    steps = np.arange(len(masks), dtype=float).reshape(-1, *[1] * (masks.ndim - 1))
+    since = steps - np.maximum.accumulate(np.where(masks, -np.inf, steps))
+    until = np.minimum.accumulate(np.where(masks, np.inf, steps)[::-1])[::-1] - steps
+    return eased(np.minimum(since, until) / max(frames, 1))
+
+
 def stretches(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[slice]:
     """The runs of true frames, joined over gaps of up to `bridge`, of at least `shortest`."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))

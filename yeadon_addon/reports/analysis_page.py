@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..body.regions import REGIONS, in_words
 from ..formats.motions.analysis_table import analysis_rows
 from ..formats.output import require_suffix, write_file
 from ..formats.tables import write_csv
 from ..mechanics.arrays import Array
 from ..motion.analysis import Analysis
-from ..motion.analysis.verdicts import joint_words
 from ..motion.thresholds import OVERLOAD
 from . import page
 from .page import Column, Html
@@ -19,6 +19,7 @@ from .plots import HALF_WIDTH, Series, line_plot, spans_where
 
 _AXIS_COLORS = "vermilion", "green", "blue"
 _SAGITTAL = {"hip": "hip_flexion", "knee": "knee_flexion", "ankle": "ankle_dorsiflexion"}
+_MOST_SERIES = 6
 _MARGIN_RANGE = -30.0, 20.0  # cm
 
 
@@ -37,6 +38,7 @@ def analysis_page(analysis: Analysis, name: str) -> str:
         _key_figures(analysis),
         _verdicts(analysis),
         _ground(analysis),
+        _contacts(analysis),
         _whole_body(analysis),
         _joints(analysis),
         _assumptions(analysis),
@@ -52,7 +54,7 @@ def _key_figures(analysis: Analysis) -> Html:
             ("Clean frames", f"{analysis.clean_percent}%"),
             ("Mass", f"{analysis.kinetics.mass:.1f} kg"),
             ("Peak force", f"{force:.0f} N", f"{force / analysis.ground.weight:.1f} body weights"),
-            ("Peak joint load", f"{joints.loads.max():.0%}", joint_words(hardest)),
+            ("Peak joint load", f"{joints.loads.max():.0%}", in_words(hardest)),
         ]
     )
 
@@ -80,6 +82,27 @@ def _ground(analysis: Analysis) -> Html:
             _plot(analysis, "Balance", "Inside the support, cm", margins, y_range=_MARGIN_RANGE),
             _plot(analysis, "Zero-moment point", "From the center of mass, cm", offsets),
         ),
+    )
+
+
+def _contacts(analysis: Analysis) -> Html | None:
+    sizes, touching = np.linalg.norm(analysis.forces.regions, axis=-1), analysis.contacts.touching
+    loaded = [region for region in np.argsort(-sizes.sum(axis=0)) if touching[:, region].any()]
+    if not loaded:
+        return None
+    names = {region: _title(in_words(REGIONS[region])) for region in loaded}
+    series = [Series(names[region], sizes[:, region]) for region in sorted(loaded[:_MOST_SERIES])]
+    columns = [
+        Column("Part"),
+        Column("Touches", "of the frames", ".0%"),
+        Column("Grips", "of the frames", ".0%"),
+        Column("Peak force", "N", ".0f"),
+    ]
+    facts = touching.mean(axis=0), analysis.contacts.gripping.mean(axis=0), sizes.max(axis=0)
+    return page.section(
+        "Contacts",
+        _plot(analysis, "Force on each part", "Force, N", series, size=(800, 260)),
+        page.table(columns, [(names[r], *(fact[r] for fact in facts)) for r in sorted(loaded)]),
     )
 
 
@@ -131,7 +154,7 @@ def _peaks(analysis: Analysis) -> Html:
         Column("Most power absorbed", "W", ".0f"),
     ]
     rows = zip(
-        (_title(joint_words(name)) for name in joints.names),
+        (_title(in_words(name)) for name in joints.names),
         joints.loads.max(axis=0),
         analysis.motion.frame_numbers[joints.loads.argmax(axis=0)],
         np.maximum(joints.powers, 0).max(axis=0),
@@ -142,10 +165,12 @@ def _peaks(analysis: Analysis) -> Html:
 
 
 def _assumptions(analysis: Analysis) -> Html:
-    settings = analysis.settings
+    settings, scenery = analysis.settings, analysis.contacts.scenery
+    names = ", ".join(surface.name for surface in scenery.surfaces)
     rows = [
         ("Filter", f"{analysis.cutoff:g} Hz" if analysis.cutoff else "none"),
-        ("Floor height", f"{analysis.contacts.floor:.3f} m"),
+        ("Floor height", f"{scenery.floor.height:.3f} m" if scenery.floor.is_there else "none"),
+        ("Set", str(analysis.guessed) + ", guessed" if any(analysis.guessed) else names or "none"),
         ("Gravity", f"{np.linalg.norm(settings.gravity):.2f} m/s²"),
         ("Friction", f"{settings.friction:g}"),
         ("Strength", f"{settings.strength:g} times an elite athlete's of this size"),

@@ -10,6 +10,7 @@ from testbed.rigs import make_rig
 from testbed.subjects import typical_subject
 from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.animation.curves import write_rotations
+from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.features.analysis.panels import paint_overlay
 from yeadon_addon.blender.figure.kinds import figure_of
 from yeadon_addon.blender.headless.blend_files import new_blend, quietly
@@ -41,6 +42,18 @@ def squatting_rig(frames):
     return rig
 
 
+def on_rough_ground(rig, triangles):
+    """A set of that many triangles, which the figure stands on."""
+    side = round((triangles / 2) ** 0.5)
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=side, y_subdivisions=side, size=6)
+    ground = bpy.context.object
+    for vertex in ground.data.vertices:
+        vertex.co.z = 0.005 * np.sin(20 * vertex.co.x) * np.sin(20 * vertex.co.y)
+    rig.yeadon_analysis.set_collection = bpy.data.collections.new("Set")
+    rig.yeadon_analysis.set_collection.objects.link(ground)
+    select_only(bpy.context, rig)
+
+
 def analyze():
     with quietly():
         bpy.ops.yeadon.analyze()
@@ -57,5 +70,9 @@ def cases():
     yield Case("Analysis overlay, while posing", Work(paint), target="2 ms")
     yield Case("Analyze 2,000 frames of 100 bones", Work(analyze), target="2 s")
     yield Case("Analysis overlay, in playback", Work(paint), target="2 ms")
-    squatting_rig(20_000)
+    on_rough_ground(rig, 100_000)
+    yield Case("Analyze 2,000 frames on a set of 100,000 triangles", Work(analyze), target="5 s")
+    rig = squatting_rig(20_000)
     yield Case("Analyze 20,000 frames of 100 bones", Work(analyze), target="linear")
+    on_rough_ground(rig, 100_000)
+    yield Case("Analyze 20,000 frames on that set", Work(analyze), target="linear")

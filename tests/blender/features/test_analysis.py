@@ -75,9 +75,10 @@ def test_curves_equal_the_exported_table_and_leave_the_action_alone(leaner, tmp_
     curves = curves_of(leaner)
     assert set(rows[0]) - set(curves) == {"frame", "time", "verdicts"}
     for name, curve in curves.items():
-        expected = [float(row[name]) for row in rows]
-        assert [curve.evaluate(frame) for frame in range(1, 98)] == pytest.approx(
-            expected, rel=1e-6, abs=1e-6
+        expected = {int(row["frame"]): float(row[name]) for row in rows if row[name]}
+        assert len(expected) == 97 or "_cop_" in name
+        assert list(map(curve.evaluate, expected)) == pytest.approx(
+            list(expected.values()), rel=1e-6, abs=1e-6
         )
     bpy.ops.yeadon.show_analysis_curves()
     assert leaner.yeadon_analysis.curves.select_get()

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from bpy.types import FCurve, Object, Scene
 
 from ..data.compat import action_curves
+from ..data.keys import CURVES
 from ..figure.figure import Figure
 
 
@@ -27,13 +28,13 @@ def only_the_pose(figure: Figure, scene: Scene, needed: Collection[Object]) -> I
 
 
 def _idle_meshes(figure: Figure, scene: Scene) -> set[Object]:
-    """Blender still evaluates any of them that a bone needs."""
+    """And the objects that hold an analysis's curves. Blender still evaluates what a bone needs."""
     return {
         item
         for item in scene.objects
-        if item.type == "MESH"
+        # A mesh without vertices costs nothing, and may be what `evaluating` added.
+        if ((item.type == "MESH" and item.data.vertices) or item.get(CURVES))
         and item.mode == "OBJECT"
-        and item.data.vertices  # one without costs nothing, and may be what `evaluating` added
         and not (item.hide_viewport or item.library or item.rigid_body or item in figure.props)
     }
 

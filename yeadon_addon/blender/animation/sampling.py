@@ -50,8 +50,12 @@ def snapshot_steps(
     every: int = 1,
     take: Callable[[], Array] | None = None,
     needed: Collection[Object] = (),
+    watch: Callable[[], None] = lambda: None,
 ) -> Steps[Array]:
-    """The figure's snapshot on each sample, or what `take` reads of it and of `needed` objects."""
+    """The figure's snapshot on each sample, or what `take` reads of it and of `needed` objects.
+
+    `watch` is called on each sample too.
+    """
     armature, take = figure.armature, take or figure.snapshot
     check_posed(armature)
     count = every * (last - first) + 1
@@ -72,6 +76,7 @@ def snapshot_steps(
             if abs(_size(pelvis) / size - 1) > _SAME_SIZE:
                 _check_size(figure, size, scene.frame_current)
             snapshots[index] = take()
+            watch()
             yield index / count
     return snapshots
 

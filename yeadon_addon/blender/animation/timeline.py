@@ -8,6 +8,7 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from ..data.keys import RAGDOLL
+from ..data.selection import set_members
 from ..data.units import frame_rate
 from ..figure.figure import Figure
 
@@ -42,6 +43,20 @@ def animation_state(figure: Figure, scene: Scene) -> object:
         animation and animation.action and animation.action.session_uid,
         [(s.frame_start, s.frame_end, s.action_frame_start, s.scale) for s in _strips(armature)],
     )
+
+
+def set_state(armature: Object) -> object:
+    """The same of its set: who is in it, and the places of whatever no keys move."""
+    placed = set(set_members(armature))
+    while parents := {member.parent for member in placed if member.parent} - placed:
+        placed |= parents
+    return {
+        member.session_uid: (
+            None if member.animation_data else member.matrix_basis.copy(),
+            len(member.modifiers),
+        )
+        for member in placed
+    }
 
 
 @contextmanager

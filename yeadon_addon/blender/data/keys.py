@@ -15,6 +15,7 @@ ATTACHMENT = "yeadon_attachment"  # how a character's body sits on its bones
 
 # On a prop, which also has the four properties of a bone.
 PROP = "yeadon_prop_of"  # the armature whose body it is part of
+PROP_SHARED = "yeadon_prop_shared_with"  # a second armature that carries it too
 PROP_BONE = "yeadon_prop_bone"  # the bone that we chose for it, if it was skinned or loose
 
 # While a figure is a ragdoll.

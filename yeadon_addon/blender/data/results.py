@@ -11,7 +11,7 @@ from bpy.types import ID, Action, Depsgraph, Object, Scene
 
 from .compat import action_curves
 from .overrides import is_own
-from .selection import props_of
+from .selection import holders_of, props_of, set_members
 
 if TYPE_CHECKING:
     from ...motion.analysis import Analysis
@@ -25,12 +25,12 @@ _STALE_MARK = " (stale)"
 # and Blender's module then hangs at exit.
 @dataclass
 class Result(Generic[_Value]):
-    """A `value` that rests on `inputs`, and on `actions` (by session ID) that may get `edited`."""
+    """A `value` that rests on `inputs`, and on `sources` (by session ID) that may get `edited`."""
 
     value: _Value
     inputs: object
-    actions: frozenset[int]
-    checksum: int  # of their keys
+    sources: frozenset[int]  # actions, and the meshes of a set
+    checksum: int  # of the actions' keys
     edited: bool = False
 
     def is_stale(self, inputs: object) -> bool:
@@ -38,7 +38,7 @@ class Result(Generic[_Value]):
 
     def check_keys(self) -> None:
         """A script can edit keys and change the frame before Blender tells of it."""
-        self.edited |= self.checksum != _checksum(self.actions)
+        self.edited |= self.checksum != _checksum(self.sources)
 
 
 class Results(dict[int, "Result[_Value]"]):
@@ -49,8 +49,8 @@ class Results(dict[int, "Result[_Value]"]):
 
     def keep(self, armature: Object, value: _Value, inputs: object) -> None:
         bpy.context.view_layer.update()  # or an earlier edit would be noticed after this
-        actions = _actions_behind(armature)
-        self[armature.session_uid] = Result(value, inputs, actions, _checksum(actions))
+        sources = _sources_of(armature)
+        self[armature.session_uid] = Result(value, inputs, sources, _checksum(sources))
 
     def discard(self, armature: Object) -> None:
         self.pop(armature.session_uid, None)
@@ -68,12 +68,13 @@ def _forget_all(*_: object) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _notice_edits(scene: Scene, depsgraph: Depsgraph) -> None:
-    if not ((ANALYSES or PREVIEWS) and depsgraph.id_type_updated("ACTION")):
+    updated = depsgraph.id_type_updated
+    if not ((ANALYSES or PREVIEWS) and (updated("ACTION") or updated("MESH"))):
         return
     changed = {update.id.original.session_uid for update in depsgraph.updates}
     results: list[tuple[int, Result[Any]]] = [*ANALYSES.items(), *PREVIEWS.items()]
     for uid, result in results:
-        if result.actions & changed and not result.edited:
+        if result.sources & changed and not result.edited:
             result.edited = True
             if result is ANALYSES.get(uid):
                 _mark_curves(scene, uid)
@@ -90,14 +91,19 @@ def _curves_of(armature: Any) -> Any:
     return armature.yeadon_analysis.curves
 
 
-def _actions_behind(armature: Object) -> frozenset[int]:
-    """The actions of the armature and of all that it refers to: parents, IK targets, drivers."""
+def _sources_of(armature: Object) -> frozenset[int]:
+    """The actions of the armature and of all that it refers to: parents, IK targets, drivers.
+
+    So too of its set and of whoever shares its props, and that set's meshes.
+    """
     users = bpy.data.user_map(key_types={"OBJECT", "ACTION"}, value_types={"OBJECT"})
     users.pop(_curves_of(armature), None)
-    reached: set[ID] = {armature, *props_of(armature, bpy.context.scene)}
+    props, members = props_of(armature, bpy.context.scene), set_members(armature)
+    reached: set[ID] = {armature, *props, *members, *(o for p in props for o in holders_of(p))}
     while found := {used for used in users.keys() - reached if users[used] & reached}:
         reached |= found
-    return frozenset(item.session_uid for item in reached if isinstance(item, Action))
+    actions = (item for item in reached if isinstance(item, Action))
+    return frozenset(i.session_uid for i in (*actions, *(m.data for m in members if m.data)))
 
 
 def _checksum(session_ids: frozenset[int]) -> int:

@@ -1,9 +1,13 @@
 """Which armature the user means."""
 
-from bpy.types import Context, Object, Scene
+from typing import Any
+
+from bpy.types import Collection, Context, Object, Scene
 
 from . import keys
 from .overrides import counterpart
+
+HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT"}
 
 
 def has_body(candidate: Object | None) -> bool:
@@ -29,8 +33,30 @@ def owning_armature(candidate: Object | None) -> Object | None:
 
 
 def props_of(armature: Object, scene: Scene) -> list[Object]:
-    props = (member for member in scene.objects if _carrier(member) == armature)
+    props = (member for member in scene.objects if armature in _holders(member))
     return sorted(props, key=lambda prop: prop.name)
+
+
+def holders_of(prop: Object) -> list[Object]:
+    """The figures, still in a scene, whose prop it is."""
+    return [holder for holder in _holders(prop) if has_body(holder) and holder.users_scene]
+
+
+def set_of(armature: Any) -> Collection | None:
+    # Merely reading an object's settings would create them on it.
+    is_set = armature.is_property_set("yeadon_analysis")
+    return armature.yeadon_analysis.set_collection if is_set else None
+
+
+def set_members(armature: Object) -> list[Object]:
+    """The objects of its set that can have faces, but for its own skin, solids and props."""
+    chosen = set_of(armature)
+    return [
+        member
+        for member in (chosen.all_objects if chosen else ())
+        if (member.type in HAS_SURFACE or member.is_instancer)
+        and armature not in (owning_armature(member), *_holders(member))
+    ]
 
 
 def active_armature(context: Context) -> Object | None:
@@ -44,6 +70,11 @@ def select_only(context: Context, chosen: Object) -> None:
     context.view_layer.objects.active = chosen
 
 
-def _carrier(prop: Object) -> Object | None:
-    armature = prop.get(keys.PROP)
+def _holders(prop: Object) -> list[Object]:
+    owner = _carrier(prop)
+    return [*filter(None, (owner, _carrier(prop, keys.PROP_SHARED)))] if owner else []
+
+
+def _carrier(prop: Object, key: str = keys.PROP) -> Object | None:
+    armature = prop.get(key)
     return counterpart(armature, prop) if isinstance(armature, Object) else None

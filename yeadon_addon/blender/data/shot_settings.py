@@ -6,7 +6,7 @@ from version 5 on not if the asset has never had these settings.
 
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import Collection, Object
 
 SETTINGS = "yeadon_analysis", "yeadon_flight"
 _CONTACTS = "contacts"
@@ -51,7 +51,9 @@ def _fields(group: Any) -> dict[str, Any]:
             fields[name] = [_fields(row) for row in value]
         elif field.type != "POINTER":
             fields[name] = list(value) if getattr(field, "is_array", False) else value
-        elif isinstance(value, Object) and not (value.library or value.override_library):
+        elif isinstance(value, Collection) or (
+            isinstance(value, Object) and not (value.library or value.override_library)
+        ):
             fields[name] = value
     return fields
 

@@ -14,7 +14,7 @@ from ...formats.saved.definition import Definition, definition_text, parse_defin
 from ...mechanics.inertia import MassProperties
 from . import keys
 from .overrides import is_own, make_editable
-from .selection import has_body, is_generated
+from .selection import has_body, holders_of, is_generated
 
 BONE_PROPERTIES = {
     keys.MASS: "Mass, in kg",
@@ -116,12 +116,15 @@ def unshare_bones(armature: Object, definition: Definition | None = None) -> Non
         armature.data = data.copy()
 
 
-def release_prop(prop: Object) -> None:
-    """Clear its mass. A prop that we parented goes back to where it was."""
+def release_prop(prop: Object, armature: Object) -> None:
+    """Clear its mass, unless it is another's. A prop that we parented goes back to where it was."""
     make_editable(prop)
+    if holders_of(prop)[1:] == [armature]:
+        del prop[keys.PROP_SHARED]
+        return
     if prop.parent_type == "BONE" and prop.get(keys.PROP_BONE) == prop.parent_bone:
         prop.parent = None
-    for key in keys.PROP, keys.PROP_BONE, *BONE_PROPERTIES:
+    for key in keys.PROP, keys.PROP_SHARED, keys.PROP_BONE, *BONE_PROPERTIES:
         prop.pop(key, None)
 
 

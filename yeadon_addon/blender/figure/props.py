@@ -19,13 +19,12 @@ from ..data import keys
 from ..data.bulk import read_column
 from ..data.meshes import temporary_mesh, triangle_mesh
 from ..data.overrides import make_editable
-from ..data.selection import props_of
+from ..data.selection import HAS_SURFACE, holders_of, props_of
 from ..data.storage import BONE_PROPERTIES
 from .character.setups import measured_meshes
 from .figure import Figure, prop_frames, prop_matrix
 
 _MASS_RANGE = (1e-6, 1e6)  # kg
-_HAS_SURFACE = {"MESH", "CURVE", "SURFACE", "FONT"}
 _MOST_BONES_OF_A_PROP = 10
 _FORMS = {
     "shell": "{} is not a closed mesh, so its mass is spread over its surface.",
@@ -52,7 +51,8 @@ def add_props(figure: Figure, scene: Scene) -> Figure:
         frame = prop_frames(prop_matrix(prop), figure.meters_per_unit)
         inertia = _inertia(prop, figure.meters_per_unit)
         carrier = _carrier(figure, prop, frame.apply(inertia.com))
-        props.append(Prop(inertia, carrier, links[carrier].inverse() @ frame))
+        placement, bounds = links[carrier].inverse() @ frame, _bounds(prop, figure.meters_per_unit)
+        props.append(Prop(inertia, carrier, placement, prop.name, bounds, _is_worn(prop, figure)))
     return replace(figure, subject=figure.subject.with_props(props), props=objects)
 
 
@@ -95,8 +95,20 @@ def make_prop(context: Context, figure: Figure, prop: Object, mass: float) -> li
     if was_skin:
         notes.append(f"{prop.name} may have been measured as part of the body: attach again.")
     prop[keys.PROP] = armature
+    if prop.get(keys.PROP_SHARED) == armature:
+        del prop[keys.PROP_SHARED]
     set_prop_mass(prop, mass, unit)
     return [Finding(Severity.NOTE, note) for note in notes]
+
+
+def share_props(objects: list[Object], figures: list[Object]) -> None:
+    """Each prop gets a second holder: the one among the `figures` that is not its owner."""
+    for prop in objects:
+        others = [figure for figure in figures if figure not in holders_of(prop)[:1]]
+        if len(others) != 1:
+            raise YeadonError(f"Select {prop.name} and the one other rig that is to carry it too.")
+        make_editable(prop)
+        prop[keys.PROP_SHARED] = others[0]
 
 
 def set_prop_mass(prop: Object, mass: float, meters_per_unit: float) -> None:
@@ -114,6 +126,36 @@ def prop_named(armature: Object, scene: Scene, name: str) -> Object:
     if name not in held:
         raise YeadonError(f"{armature.name} has no prop named {name!r}.{suggestion(name, held)}")
     return held[name]
+
+
+def link_of_bone(figure: Figure, bone: Any) -> int:
+    """The link that a pose bone is part of, or for a control the one that is nearest to it."""
+    for holder in bone, *bone.parent_recursive:
+        if holder.name in figure.bones:
+            return figure.bones.index(holder.name)
+        if not holder.bone.use_deform:  # a control's parents say nothing of where it is
+            break
+    middle = figure.armature.matrix_world @ bone.center
+    return _nearest_link(figure, np.array(middle) * figure.meters_per_unit)
+
+
+def _is_worn(prop: Object, figure: Figure) -> bool:
+    """Whether nothing but the figure moves it."""
+    if prop.find_armature() == figure.armature:
+        return True
+    is_free = prop.animation_data or prop.constraints or prop.parent is None
+    return not is_free and (prop.parent == figure.armature or _is_worn(prop.parent, figure))
+
+
+def _bounds(prop: Object, meters_per_unit: float) -> Array:
+    """Its least and greatest corner, in its frame without scale."""
+    corners = np.array(prop.bound_box) @ _stretch(prop, meters_per_unit).T
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
+def _stretch(prop: Object, meters_per_unit: float) -> Array:
+    matrix = np.array(prop.matrix_world)
+    return prop_frames(matrix, 1.0).rotation.T @ matrix[:3, :3] * meters_per_unit
 
 
 def _is_ours(candidate: Object) -> bool:
@@ -140,8 +182,7 @@ def _inertia(prop: Object, meters_per_unit: float) -> MassProperties:
 
 
 def _shape(prop: Object, meters_per_unit: float) -> _Shape:
-    matrix = np.array(prop.matrix_world)
-    stretch = prop_frames(matrix, 1.0).rotation.T @ matrix[:3, :3] * meters_per_unit
+    stretch = _stretch(prop, meters_per_unit)
     # Rounded, since a turning object's scale wavers in single precision.
     digits = 5 - int(np.floor(np.log10(np.abs(stretch).max() or 1.0)))
     positions = read_column(prop.data.vertices, "co", 3).tobytes() if prop.type == "MESH" else b""
@@ -156,7 +197,7 @@ def _shape(prop: Object, meters_per_unit: float) -> _Shape:
 def _unit_inertia(shape: _Shape) -> tuple[MassProperties, str]:
     prop, matrix = shape.prop, np.eye(4)
     matrix[:3, :3] = np.reshape(shape.stretch, (3, 3))
-    if prop.type not in _HAS_SURFACE:
+    if prop.type not in HAS_SURFACE:
         return unit_mass_properties(TriangleMesh(np.zeros((0, 3)), np.zeros((0, 3), dtype=int)))
     # With its modifiers, unless one of them would bend it into the present pose.
     graph = bpy.context.evaluated_depsgraph_get()
@@ -189,15 +230,7 @@ def _hang(context: Context, prop: Object, armature: Object, bone: str) -> None:
 def _carrier(figure: Figure, prop: Object, center: Array) -> int:
     """The link that takes the prop's load: that of its bone, or else the nearest."""
     bone: Any = figure.armature.pose.bones.get(_held_by(prop, figure.armature))
-    if bone is None:
-        return _nearest_link(figure, center)
-    for holder in bone, *bone.parent_recursive:
-        if holder.name in figure.bones:
-            return figure.bones.index(holder.name)
-        if not holder.bone.use_deform:  # a control's parents say nothing of where it is
-            break
-    middle = figure.armature.matrix_world @ bone.center
-    return _nearest_link(figure, np.array(middle) * figure.meters_per_unit)
+    return _nearest_link(figure, center) if bone is None else link_of_bone(figure, bone)
 
 
 def _held_by(prop: Object, armature: Object) -> str:

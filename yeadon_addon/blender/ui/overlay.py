@@ -8,13 +8,13 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 import bpy
-from bpy.types import Context, SpaceView3D
+from bpy.types import Context, SpaceDopeSheetEditor, SpaceView3D
 
 from ..data.selection import active_armature
 from .lazy import LazyModule
 
 if TYPE_CHECKING:
-    from ...reports.sketching.sketch import Sketch
+    from ...reports.sketching.sketch import Sketch, Strip
     from . import viewport
 else:
     viewport = LazyModule(".viewport", __package__)
@@ -23,14 +23,19 @@ Painter: TypeAlias = Callable[[Context, "Sketch"], None]
 PAINTERS: list[Painter] = []
 # These need no active figure. Each comes with a test, which spares loading NumPy for nothing.
 SCENE_PAINTERS: list[tuple[Callable[[Context], bool], Painter]] = []
+STRIP_PAINTERS: "list[Callable[[Context], list[Strip]]]" = []  # for the timeline
 _unfinished: "list[Sketch]" = []
 
 
 def start(undo: ExitStack) -> None:
     # Blender draws its gizmos between the two stages, so that surfaces never cover those.
-    for stage, draw in ("POST_VIEW", _draw_surfaces), ("POST_PIXEL", _draw_marks):
-        handle = SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
-        undo.callback(SpaceView3D.draw_handler_remove, handle, "WINDOW")
+    for space, stage, draw in (
+        (SpaceView3D, "POST_VIEW", _draw_surfaces),
+        (SpaceView3D, "POST_PIXEL", _draw_marks),
+        (SpaceDopeSheetEditor, "POST_PIXEL", _draw_strips),
+    ):
+        handle = space.draw_handler_add(draw, (), "WINDOW", stage)
+        undo.callback(space.draw_handler_remove, handle, "WINDOW")
 
 
 def wanted_painters(context: Context) -> list[Painter]:
@@ -47,6 +52,11 @@ def _draw_surfaces() -> None:
         sketch = viewport.painted(context, painters)
         viewport.draw_surfaces(sketch, viewport.view_of(context))
         _unfinished.append(sketch)
+
+
+def _draw_strips() -> None:
+    if strips := [strip for paint in STRIP_PAINTERS for strip in paint(bpy.context)]:
+        viewport.draw_strips(strips, bpy.context)
 
 
 def _draw_marks() -> None:

@@ -1,4 +1,4 @@
-"""Draws a sketch over the 3D View."""
+"""Draws a sketch over the 3D View, and strips over the timeline."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,13 +15,26 @@ from numpy.typing import ArrayLike
 from ...errors import YeadonError
 from ...mechanics.arrays import Array
 from ...reports.labels import Rectangle
-from ...reports.sketching.sketch import Paint, Photo, Sketch, Surface, View, discs, in_front, shaded
+from ...reports.sketching.sketch import (
+    Paint,
+    Photo,
+    Sketch,
+    Strip,
+    Surface,
+    View,
+    discs,
+    in_front,
+    shaded,
+)
 from ...reports.sketching.text_layout import TEXT_SIZE, lay_out_text
 from ..data.units import meters_per_unit
 
 _FONT = 0
 # In pixels at a UI scale of 1. Blender's own text and buttons take the top and the right.
 _INSETS = Rectangle(12, 12, -48, -104)
+_STRIP_INSETS = 14, 26  # the scroll bar below, and the frame numbers above
+_STRIP_HEIGHT, _SMALLEST_LETTERS = 13, 7
+_STRIP_LETTERS, _STRIP_OPACITY = 0.8, 0.7
 _PLATE = (0.08, 0.08, 0.08, 0.92)
 _LEADER_OPACITY = 0.3
 # Each surface has a thin slice of the depth buffer, before the scene and all earlier surfaces.
@@ -83,6 +96,27 @@ def draw_marks(sketch: Sketch, view: View) -> None:
             blf.color(_FONT, *_with_alpha(text.color))
             blf.position(_FONT, round(text.start[0]), round(text.start[1]), 0.0)
             blf.draw(_FONT, text.text)
+
+
+def draw_strips(strips: list[Strip], context: Context) -> None:
+    """From the bottom up, as thin as they must be to fit."""
+    region, scale = context.region, context.preferences.system.ui_scale or 1.0
+    start, end = (region.view2d.region_to_view(x, 0)[0] for x in (0, region.width))
+    bottom, top = _STRIP_INSETS[0] * scale, region.height - _STRIP_INSETS[1] * scale
+    height = min(_STRIP_HEIGHT * scale, (top - bottom) / len(strips))
+    blf.size(_FONT, _STRIP_LETTERS * height)
+    for row, strip in enumerate(strips if height > 1 else ()):
+        sides = (strip.spans + (-0.5, 0.5) - start) * region.width / (end - start)
+        low = bottom + row * height
+        corners = _UNIT_SQUARE[_SQUARE_TRIANGLES]
+        x, y = sides[:, corners[:, 0]], low + corners[:, 1] * (height - 1)
+        gpu.state.blend_set("ALPHA")
+        _fill(np.stack(np.broadcast_arrays(x, y), axis=-1), (*strip.color, _STRIP_OPACITY))
+        if _STRIP_LETTERS * height >= _SMALLEST_LETTERS * scale:
+            blf.color(_FONT, 1.0, 1.0, 1.0, 1.0)
+            blf.position(_FONT, round(4 * scale), round(low + height / 5), 0.0)
+            blf.draw(_FONT, strip.label)
+    gpu.state.blend_set("NONE")
 
 
 def _free_room(context: Context, scale: float) -> Rectangle:

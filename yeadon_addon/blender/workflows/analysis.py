@@ -8,13 +8,14 @@ from bpy.types import Context, Object, Scene
 
 from ...errors import YeadonError
 from ...mechanics.transform import Transform
-from ...motion.analysis import Analysis, AnalysisSettings, analyze
+from ...motion.analysis import Analysis, analyze
+from ...motion.analysis.settings import AnalysisSettings
 from ...motion.clip_checks import stands_still
 from ...motion.contacts import ContactOverride
 from ...reports.analysis_page import write_analysis
 from ...steps import Steps
-from ..animation.sampling import sampling_steps
-from ..animation.timeline import animated_frames, animation_state, first_frame
+from ..animation.surroundings import surroundings_steps
+from ..animation.timeline import animated_frames, animation_state, first_frame, set_state
 from ..data.overrides import make_editable
 from ..data.results import ANALYSES, Result
 from ..data.settings.analysis import fields_of
@@ -37,7 +38,7 @@ def settings_of(armature: Object, scene: Scene) -> AnalysisSettings:
         friction=as_typed(fields.friction),
         strength=as_typed(fields.strength),
         contacts=tuple(
-            ContactOverride(row.limb, row.frame_start, row.frame_end, row.touching)
+            ContactOverride(row.limb, row.frame_start, row.frame_end, row.touching, row.grips)
             for row in fields.contacts
         ),
     )
@@ -53,7 +54,7 @@ def chosen_frames(armature: Object, scene: Scene) -> tuple[int, int]:
 def analysis_steps(
     figure: Figure, scene: Scene, frames: tuple[int, int], settings: AnalysisSettings
 ) -> Steps[Analysis]:
-    motion = yield from sampling_steps(figure, scene, *frames)
+    motion, surroundings = yield from surroundings_steps(figure, scene, *frames)
     animation = figure.armature.animation_data
     if stands_still(motion) and not (animation and animation.action):
         raise YeadonError(
@@ -61,10 +62,9 @@ def analysis_steps(
             "shows the balance of a single pose."
         )
     if settings.floor is not None or frames == animated_frames(figure.armature, scene):
-        return analyze(figure.subject, motion, settings)
-    floor, findings = clip_floor(figure, scene, motion)
-    analysis = analyze(figure.subject, motion, replace(settings, floor=floor))
-    return replace(analysis, findings=(*findings, *analysis.findings))
+        return analyze(figure.subject, motion, settings, surroundings)
+    surroundings = replace(surroundings, floor=clip_floor(figure, scene, motion))
+    return analyze(figure.subject, motion, settings, surroundings)
 
 
 def analyze_active(context: Context) -> Steps[Analysis]:
@@ -72,12 +72,18 @@ def analyze_active(context: Context) -> Steps[Analysis]:
     armature = figure.armature
     frames, settings = chosen_frames(armature, scene), settings_of(armature, scene)
     analysis = yield from analysis_steps(figure, scene, frames, settings)
+    keep(context, figure, analysis)
+    return analysis
+
+
+def keep(context: Context, figure: Figure, analysis: Analysis) -> None:
+    """As the figure's result, with its curves."""
+    armature = figure.armature
     if not armature.library:
         make_editable(armature)
         write_curves(context, armature, analysis)
         fields_of(armature).show_overlay = True
-    ANALYSES.keep(armature, analysis, _inputs(figure, scene))
-    return analysis
+    ANALYSES.keep(armature, analysis, _inputs(figure, context.scene))
 
 
 def is_stale(result: "Result[Analysis]", armature: Object, scene: Scene) -> bool:
@@ -116,4 +122,4 @@ def export(context: Context, armature: Object, path: str) -> None:
 def _inputs(figure: Figure, scene: Scene) -> object:
     """All that an analysis rests on and that is cheap to compare."""
     choices = settings_of(figure.armature, scene), chosen_frames(figure.armature, scene)
-    return choices, animation_state(figure, scene)
+    return choices, animation_state(figure, scene), set_state(figure.armature)

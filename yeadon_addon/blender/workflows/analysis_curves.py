@@ -24,6 +24,10 @@ _GROUPS = {
     "Inertia": ("ix", "iy", "iz"),
     "Energy": ("_energy",),
     "Contacts": ("_contact",),
+    "Contact Forces": ("contact_", "_force_x", "_force_y", "_force_z"),
+    "Centers of Pressure": ("_cop_x", "_cop_y", "_cop_z"),
+    "Joint Reactions": ("_reaction_x", "_reaction_y", "_reaction_z"),
+    "Joint Angles": ("_angle",),
     "Joint Torques": ("_torque",),
     "Joint Powers": ("_power",),
     "Joint Loads": ("_load",),
@@ -75,7 +79,9 @@ def remove_curves(armature: Object) -> None:
 def _sample(curve: FCurve, frames: IntArray, values: Array) -> None:
     """Samples are drawn as a plain line, where keys would bury it in dots."""
     defined = np.isfinite(values)
-    if defined.any():
+    if defined.any() and not np.ptp(values[defined]):  # as for most regions, which touch nothing
+        write_keys(curve, frames[:1], values[defined][:1])
+    elif defined.any():
         write_keys(curve, frames[defined], values[defined])
         curve.convert_to_samples(int(frames[0]), int(frames[-1]) + 1)
 

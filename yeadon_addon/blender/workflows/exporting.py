@@ -13,13 +13,19 @@ from ...formats.models.export import Export, plan_export
 from ...formats.motions.trajectory_export import plan_motion_export
 from ...mechanics.motion import Motion
 from ...mechanics.transform import Transform
-from ...motion.clip_checks import FEWEST_FRAMES, misreadings, stands_still, without_glued_pose
-from ...motion.contacts import detect_contacts
+from ...motion.analysis.situation import Surroundings, situation_of
+from ...motion.clip_checks import (
+    FEWEST_FRAMES,
+    found_floor_findings,
+    stands_still,
+    without_glued_pose,
+)
 from ...motion.ik.retargeting import fit_motion
 from ...simulation.options import ExportOptions, FigureExport
 from ...simulation.own_links import with_offsets
 from ...steps import Steps, finish
-from ..animation.sampling import sampling_steps, snapshot_steps
+from ..animation.sampling import snapshot_steps
+from ..animation.surroundings import surroundings_steps
 from ..figure.character.surfaces import bone_matrices, read_own_skeleton
 from ..figure.figure import Figure
 from .analysis import settings_of
@@ -51,8 +57,8 @@ def export_steps(
     if frames is None:
         own = read_own_skeleton(bpy.context, figure, held) if wanted.own_skeleton else None
         return plan_export(subject, path, options, pose, own).write()
-    motion = yield from sampling_steps(figure, scene, *frames)
-    motion, floor, findings = _on_its_floor(figure, scene, motion, floor)
+    motion, surroundings = yield from surroundings_steps(figure, scene, *frames)
+    motion, floor, findings = _on_its_floor(figure, scene, motion, surroundings, floor)
     lowering = Transform.of(translation=(0.0, 0.0, -floor))
     motion = replace(motion, links=lowering @ motion.links)
     pose = lowering @ pose if isinstance(pose, Transform) else pose
@@ -79,17 +85,16 @@ def export_steps(
 
 
 def _on_its_floor(
-    figure: Figure, scene: Scene, motion: Motion, floor: float | None
+    figure: Figure, scene: Scene, motion: Motion, surroundings: Surroundings, floor: float | None
 ) -> tuple[Motion, float, list[Finding]]:
     """The take and its floor as the analysis finds them, with what it would say of those."""
     settings = settings_of(figure.armature, scene)
     settings = settings if floor is None else replace(settings, floor=floor)
     take, findings = without_glued_pose(figure.subject, motion)
     if (floor := settings.floor) is None:
-        floor, notes = clip_floor(figure, scene, motion)
-        findings += notes
+        floor = clip_floor(figure, scene, motion)
+        findings += found_floor_findings(floor)
     if len(take) >= FEWEST_FRAMES:
-        gravity = -settings.gravity[2]
-        contacts = detect_contacts(figure.subject, take, floor, gravity, settings.contacts)
-        findings += misreadings(figure.subject, take, contacts, gravity)
+        surroundings = replace(surroundings, floor=floor)
+        findings += situation_of(figure.subject, take, settings, surroundings).misreadings
     return take, floor, findings

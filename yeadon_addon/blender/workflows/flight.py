@@ -1,7 +1,6 @@
 """Previews a figure's true flight, bakes it, and plays the examples."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from math import ceil, tau
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from ...formats.saved.definition import Definition
 from ...formats.sources import load_measurements
 from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
+from ...motion.analysis.settings import AnalysisSettings
 from ...motion.clip_checks import FEWEST_FRAMES
 from ...motion.flight.examples import DEFAULT_BODY, fly_example
 from ...motion.flight.integration import STEP_RATE
@@ -29,6 +29,7 @@ from ...reports.flight_page import write_flights
 from ...steps import Steps
 from ..animation.baking import bake_change_steps
 from ..animation.sampling import sampling_steps
+from ..animation.surroundings import surroundings_steps
 from ..animation.timeline import animated_frames, animation_state
 from ..data import compat
 from ..data.results import PREVIEWS
@@ -49,15 +50,15 @@ def repair_steps(
     scene: Scene,
     frames: tuple[int, int] | None,
     blend_seconds: float,
-    floor: float | None = None,
+    settings: AnalysisSettings,
 ) -> Steps[Plan]:
-    """Plan to repair the airborne `frames`, or each flight, on `floor` or else the analysis's."""
+    """Plan to repair the airborne `frames`, or each flight that the `settings` find."""
     if frames is not None:
         require_frames(*frames, frame_rate(scene))
-    settings = settings_of(figure.armature, scene)
-    settings = settings if floor is None else replace(settings, floor=floor)
-    animated = yield from sampling_steps(figure, scene, *animated_frames(figure.armature, scene))
-    return (yield from plan_repair(figure.subject, animated, frames, settings, blend_seconds))
+    whole = animated_frames(figure.armature, scene)
+    animated, around = yield from surroundings_steps(figure, scene, *whole)
+    steps = plan_repair(figure.subject, animated, frames, settings, blend_seconds, around)
+    return (yield from steps)
 
 
 def bake_steps(figure: Figure, plan: Plan) -> Steps[list[Finding]]:
@@ -72,7 +73,8 @@ def preview(context: Context) -> Steps[Plan]:
     fields = fields_of(figure.armature)
     if fields.mode == "REPAIR":
         frames = (fields.frame_start, fields.frame_end) if fields.use_frames else None
-        plan = yield from repair_steps(figure, scene, frames, as_typed(fields.blend))
+        settings = settings_of(figure.armature, scene)
+        plan = yield from repair_steps(figure, scene, frames, as_typed(fields.blend), settings)
     else:
         plan = yield from _simulation_steps(figure, scene, fields.take_off, fields.landing)
     PREVIEWS.keep(figure.armature, plan, _inputs(figure, scene))

@@ -3,16 +3,15 @@
 import numpy as np
 from bpy.types import Scene
 
-from ...errors import Finding
 from ...mechanics.motion import Motion
-from ...motion.clip_checks import GLUED_FRAMES, found_floor_findings, without_glued_pose
-from ...motion.contacts import find_floor, floor_samples
+from ...motion.clip_checks import GLUED_FRAMES, without_glued_pose
+from ...motion.contacts.floor import find_floor, floor_samples
 from ..animation.timeline import animated_frames, keeping_frame
 from ..data.evaluation import evaluating
 from ..figure.figure import Figure
 
 
-def clip_floor(figure: Figure, scene: Scene, part: Motion) -> tuple[float, list[Finding]]:
+def clip_floor(figure: Figure, scene: Scene, part: Motion) -> float:
     """The floor of the whole clip, of which `part` is sampled: a part may be all in the air."""
     first, last = animated_frames(figure.armature, scene)
 
@@ -30,5 +29,4 @@ def clip_floor(figure: Figure, scene: Scene, part: Motion) -> tuple[float, list[
         opening = sampled(list(range(first, last + 1))[:GLUED_FRAMES])
         first = without_glued_pose(figure.subject, opening)[0].first_frame
         take = sampled((first + floor_samples(last - first + 1)).tolist())
-    floor = find_floor(figure.subject, take)
-    return floor, found_floor_findings(floor)
+    return find_floor(figure.subject, take)

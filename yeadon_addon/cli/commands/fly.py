@@ -15,8 +15,8 @@ from ...motion.flight.examples import DEFAULT_BODY, Example, fly_example
 from ...motion.flight.simulation import Flight
 from ...motion.thresholds import BLEND_SECONDS
 from ...reports import flight_page
+from ..analysis_arguments import add_set_options, settings_from
 from ..character_arguments import add_character_arguments, figure_from, refuse_two_bodies
-from ..clip_arguments import add_floor_option
 from ..frame_ranges import frame_range
 from ..messages import show_findings
 from ..needs_blender import require_blender
@@ -24,7 +24,18 @@ from ..progress import finish_with_progress
 
 _CLIPS = ".blend", ".bvh", ".glb"
 _EXAMPLE_RATE = 60.0
-_FOR_FILES_ONLY = "frames", "subject", "scale", "mapping", "leave_out", "floor", "up", "action"
+_FOR_FILES_ONLY = (
+    "frames",
+    "subject",
+    "scale",
+    "mapping",
+    "leave_out",
+    "floor",
+    "up",
+    "action",
+    "set",
+    "guess_supports",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--frames", metavar="A:B", help="the frames in the air (default: each detected flight)"
     )
-    add_floor_option(parser)
+    add_set_options(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -59,16 +70,14 @@ def run(options: argparse.Namespace) -> None:
 def _repair(options: argparse.Namespace) -> Sequence[Flight]:
     figure = figure_from(options)
     from ...blender.animation.timeline import animated_frames
-    from ...blender.data.settings import register_settings
     from ...blender.headless.blend_files import present_scene
     from ...blender.headless.clip_files import save_clip
     from ...blender.workflows.flight import bake_steps, repair_steps
 
-    register_settings()  # a .blend may have its floor and contacts saved in it
-    scene = present_scene()
+    settings, scene = settings_from(options, figure), present_scene()
     whole = animated_frames(figure.armature, scene)
     frames = None if options.frames is None else frame_range(options.frames, whole)
-    plan = finish_with_progress(repair_steps(figure, scene, frames, BLEND_SECONDS, options.floor))
+    plan = finish_with_progress(repair_steps(figure, scene, frames, BLEND_SECONDS, settings))
     show_findings(plan.findings)
     show_findings(plan.rate_findings if options.fps is None else ())
     if options.output.suffix.lower() in _CLIPS:

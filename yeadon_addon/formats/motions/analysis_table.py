@@ -5,6 +5,7 @@ from math import isnan
 
 import numpy as np
 
+from ...body.regions import ENDS, REGIONS
 from ...mechanics.arrays import Array
 from ...motion.analysis import Analysis
 from ..numbers import rounded
@@ -15,6 +16,7 @@ _TENSOR_ENTRIES = "xx", "yy", "zz", "xy", "xz", "yz"
 def analysis_columns(analysis: Analysis) -> dict[str, Array]:
     """Every measured column (frames), with NaN where it is undefined."""
     kinetics, ground, joints = analysis.kinetics, analysis.ground, analysis.joints
+    forces, touching = analysis.forces, analysis.contacts.touching.astype(float)
     tensor = np.hstack([kinetics.whole.moments, kinetics.whole.products])
     return {
         **_split("com_{}", "xyz", kinetics.com),
@@ -29,10 +31,17 @@ def analysis_columns(analysis: Analysis) -> dict[str, Array]:
         "potential_energy": analysis.potential_energy,
         "free_moment": ground.free_moment,
         "balance_margin": ground.margin,
-        **_split("{}_contact", analysis.contacts.limbs, analysis.contacts.touching.astype(float)),
+        **_split("{}_contact", REGIONS[ENDS], touching[:, ENDS]),
         **_split("{}_torque", joints.hinges, joints.torques),
         **_split("{}_power", joints.names, joints.powers),
         **_split("{}_load", joints.names, joints.loads),
+        # Only ever append, so that every column keeps its place.
+        **_split("contact_{}", "xyz", forces.total),
+        **_split("{}_contact", REGIONS[ENDS.stop :], touching[:, ENDS.stop :]),
+        **_vectors("force", REGIONS, forces.regions),
+        **_vectors("cop", REGIONS, forces.centers),
+        **_split("{}_angle", joints.hinges, joints.angles),
+        **_vectors("reaction", joints.names, joints.reactions),
     }
 
 
@@ -52,6 +61,11 @@ def analysis_rows(analysis: Analysis, frame_at_zero: int) -> Iterator[Sequence[o
 
 def _split(pattern: str, names: Sequence[str], values: Array) -> dict[str, Array]:
     return dict(zip(map(pattern.format, names), values.T, strict=True))
+
+
+def _vectors(kind: str, names: Sequence[str], values: Array) -> dict[str, Array]:
+    columns = [f"{name}_{kind}_{axis}" for name in names for axis in "xyz"]
+    return _split("{}", columns, values.reshape(len(values), -1))
 
 
 def _cell(number: float) -> float | None:

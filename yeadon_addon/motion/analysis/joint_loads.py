@@ -1,37 +1,44 @@
-"""The torque and power at each anatomical joint, and how near it comes to the joint's strength."""
+"""The angle, torque, force and power at each anatomical joint, and how near it is to its limit."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from ...body.segments import FINEST_SEGMENTS
+from ...body.segments import FINEST_SEGMENTS, Segment
+from ...body.solids import SOLID_INDEX
+from ...body.strength import usable_share
 from ...body.subject import Subject
-from ...mechanics.arrays import Array, IntArray, cross, dot, multiply
+from ...mechanics import kinematics
+from ...mechanics.arrays import Array, cross, dot, multiply, transposed
 from ...mechanics.motion import Motion
+from ...mechanics.rotations import sequence_angles, wrapped
 from ..kinetics import Kinetics
-from .ground import Ground, at_height
+from .demand import Wrenches
 
 _UNRATED = {"pelvis", "fingers", "toes"}
 
 
 @dataclass(frozen=True, eq=False)
 class JointLoads:
-    """Each joint in `names` lies at the origin of its link in `links`.
+    """Each joint in `names` lies at its place in `centers` (frames, joints, 3).
 
-    `torques` (frames, hinges) act on the part beyond the joint. `loads` (frames, joints) are each
-    joint's greatest torque as a fraction of its limit; `powers` have the same shape.
+    `torques` (frames, hinges) and `reactions` (frames, joints, 3) act on the part beyond the joint.
+    `loads` (frames, joints) are each joint's greatest torque as a fraction of its strength at
+    those `angles` (frames, hinges) and that speed; `powers` have the same shape.
     """
 
     names: tuple[str, ...]
-    links: IntArray
+    centers: Array
     hinges: tuple[str, ...]
+    angles: Array
     torques: Array
+    reactions: Array
     powers: Array
     loads: Array
 
 
-class _RatedJoints:
+class RatedJoints:
     """The joints of a subject that have a strength, and their hinges, as arrays.
 
     A ball joint's axes are its segment's own, which no gimbal lock can bring together.
@@ -50,56 +57,66 @@ class _RatedJoints:
         self.first_hinges = np.cumsum(counts) - counts
         self.hinges = tuple(hinge.name for hinge in hinges)
         self.hinge_joints = np.repeat(np.arange(len(rated)), counts)
-        self.carriers = np.repeat(self.links, counts)  # the link in which each axis is fixed
-        self.carriers[self.first_hinges[counts == 2]] = self.parents[counts == 2]
-        self.axes = np.array([hinge.axis for hinge in hinges])
         self.limits = np.array([subject.torque_limits(hinge.name) for hinge in hinges]).T
+        self._carriers = np.repeat(self.links, counts)  # the link in which each axis is fixed
+        self._carriers[self.first_hinges[counts == 2]] = self.parents[counts == 2]
+        self._axes = np.array([hinge.axis for hinge in hinges])
+        self._middles = np.array([hinge.middle for hinge in hinges])
+        by_name = {segment.name: segment for segment in FINEST_SEGMENTS}
+        self._outer = np.array([_turned_with(subject, segment) for segment in rated])
+        self._inner = np.array([_turned_with(subject, by_name[str(s.parent)]) for s in rated])
+        zero = kinematics.link_frames(tree, np.eye(3)).rotation
+        self._unturn = transposed(zero[self._outer]) @ zero[self._inner]
+
+    def axes(self, motion: Motion) -> Array:
+        """Each hinge's axis (frames, hinges, 3) in the world."""
+        return multiply(motion.links.rotation[:, self._carriers], self._axes)
+
+    def carried(self, needs: Wrenches, motion: Motion, center: Array) -> Wrenches:
+        """What each joint passes on of the links' `needs`, with the moment about that joint."""
+        forces = self.beyond @ needs.forces
+        arms = motion.links.translation[:, self.links] - center[:, None]
+        return Wrenches(forces, self.beyond @ needs.moments - cross(arms, forces))
+
+    def angles(self, motion: Motion) -> Array:
+        """The angles (frames, hinges) between the segments, however many bones lie between."""
+        axes = motion.links.rotation
+        turns = self._unturn @ transposed(axes[:, self._inner]) @ axes[:, self._outer]
+        # Every joint turns about x, y and z in that order, so one call does for all.
+        angles = dot(sequence_angles(np.eye(3), turns)[:, self.hinge_joints], self._axes)
+        return wrapped(angles, self._middles)
 
 
-_rated_joints = lru_cache(maxsize=4)(_RatedJoints)
+rated_joints = lru_cache(maxsize=4)(RatedJoints)
 
 
 def joint_loads(
-    subject: Subject,
-    motion: Motion,
-    kinetics: Kinetics,
-    ground: Ground,
-    gravity: Array,
-    strength: float,
+    subject: Subject, motion: Motion, kinetics: Kinetics, needs: Wrenches, strength: float
 ) -> JointLoads:
-    """The joints' loads. What the floor cannot supply acts on the pelvis, and strains no limb."""
-    rated = _rated_joints(subject)
-    forces, moments = _link_wrenches(subject, kinetics, ground, gravity)
-    arms = motion.links.translation[:, rated.links] - kinetics.com[:, None]
-    at_joints = rated.beyond @ moments - cross(arms, rated.beyond @ forces)
-    axes = multiply(motion.links.rotation[:, rated.carriers], rated.axes)
-    torques = dot(at_joints[:, rated.hinge_joints], axes)
-    ratios = np.maximum(*(torques / (strength * limit) for limit in rated.limits))
+    """From what each link `needs` of its joints. What no joint supplies acts on the pelvis."""
+    rated = rated_joints(subject)
+    carried, axes = rated.carried(needs, motion, kinetics.com), rated.axes(motion)
     spins = kinetics.link_spins[:, rated.links] - kinetics.link_spins[:, rated.parents]
+    torques, speeds = (dot(part[:, rated.hinge_joints], axes) for part in (carried.moments, spins))
+    angles = rated.angles(motion)
+    ratios = np.maximum(*(torques / (strength * limit) for limit in rated.limits))
+    for hinge, name in enumerate(rated.hinges):
+        ratios[:, hinge] /= usable_share(
+            name, torques[:, hinge], angles[:, hinge], speeds[:, hinge]
+        )
     return JointLoads(
         names=rated.names,
-        links=rated.links,
+        centers=motion.links.translation[:, rated.links],
         hinges=rated.hinges,
+        angles=angles,
         torques=torques,
-        powers=dot(at_joints, spins),
+        reactions=carried.forces,
+        powers=dot(carried.moments, spins),
         loads=np.maximum.reduceat(ratios, rated.first_hinges, axis=1),
     )
 
 
-def _link_wrenches(
-    subject: Subject, kinetics: Kinetics, ground: Ground, gravity: Array
-) -> tuple[Array, Array]:
-    """What each link needs from its joints: a force, and a moment about the center of mass."""
-    weights = subject.tree.inertias.mass[:, None] * gravity
-    center = kinetics.com[:, None]
-    corner_links = np.concatenate([contact.links for contact in subject.contacts])
-    owners = np.eye(len(weights))[:, corner_links]
-    pushes = ground.shares[..., None] * ground.force[:, None]
-    turns = cross(at_height(ground.points, ground.level[:, None]) - center, pushes)
-    turns[..., 2] += (
-        ground.shares * np.where(np.isnan(ground.margin), 0, ground.free_moment)[:, None]
-    )
-    return (
-        kinetics.link_forces - weights - owners @ pushes,
-        kinetics.link_moments - cross(kinetics.link_coms - center, weights) - owners @ turns,
-    )
+def _turned_with(subject: Subject, segment: Segment) -> int:
+    """The link whose axes stand for the segment's: of several along the spine, the highest."""
+    solid = segment.solids[0 if segment.side or segment.parent is None else -1]
+    return int(subject.solid_links[SOLID_INDEX[solid.name]])

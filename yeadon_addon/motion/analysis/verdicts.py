@@ -1,132 +1,149 @@
-"""What is physically wrong with a motion, stretch by stretch, in an animator's words."""
+"""The rules that judge the forces of a motion, in an animator's words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...mechanics.arrays import Array, IntArray, Mask
-from ...mechanics.motion import Motion
+from ...body.regions import in_words
+from ...mechanics.arrays import Array, IntArray, Mask, dot, length
 from .. import thresholds
-from ..contacts import Contacts
 from ..kinetics import Kinetics
 from ..time_series import stretches
-from .ground import Ground
+from . import footing
+from .demand import Demand
+from .faults import Fault, Problem, Verdict, exceeding
+from .forces import ContactForces
 from .joint_loads import JointLoads
+from .shortfall import Shortfall
+from .situation import Situation
 
-_Fault = tuple[slice, int, str, str]  # its frames, the worst of them, a title and the detail
-_AIR_WORDS = (  # for a force that is upward, downward or level
-    ("Hangs in the air", " If it stands on something, set a contact."),
-    ("Falls too fast", ""),
-    ("Changes course in the air", ""),
-)
-_JOINT_WORDS = {"lumbar": "lower back", "thoracic": "upper back"}
-_SIDE_WORDS = {"l": "left ", "r": "right ", "": ""}
-
-
-class Problem(StrEnum):
-    OFF_BALANCE = "off_balance"
-    SLIPS = "slips"
-    FLOOR_PULLS = "floor_pulls"
-    HANGS_IN_AIR = "hangs_in_air"
-    SPIN_CHANGES = "spin_changes"
-    TOO_STRONG = "too_strong"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A problem from frame `first` to `last`, inclusive, at its greatest on frame `worst`."""
-
-    problem: Problem
-    first: int
-    last: int
-    worst: int
-    title: str
-    detail: str
-
-    @property
-    def frames(self) -> str:
-        return f"{self.first}" if self.first == self.last else f"{self.first}-{self.last}"
-
-    def __str__(self) -> str:
-        return f"Frames {self.frames}: {self.title}. {self.detail}"
+# For a force that is upward, downward or level.
+_AIR_TITLES = "Hangs in the air", "Falls too fast", "Changes course in the air"
+_OF_PLACE = Problem.SKATES, Problem.HOVERS, Problem.SINKS
+_EXPLAINED = 0.4  # of a verdict's frames, in which a support must help to be named
 
 
 @dataclass(frozen=True, eq=False)
 class VerdictRules:
     """One rule for each `Problem`, with the results that the rules read."""
 
-    motion: Motion
+    situation: Situation
+    demand: Demand
     kinetics: Kinetics
-    contacts: Contacts
-    ground: Ground
+    forces: ContactForces
+    shortfall: Shortfall
     joints: JointLoads
-    stature: float
-    friction: float
-    cutoff: float
 
     def verdicts(self) -> tuple[Verdict, ...]:
         """The faults found, in the order of their first frames."""
-        start = self.motion.first_frame
-        found = [
-            Verdict(problem, start + run.start, start + run.stop - 1, start + worst, title, detail)
-            for problem, check in _CHECKS.items()
-            for run, worst, title, detail in check(self)
-        ]
-        return tuple(sorted(found, key=lambda verdict: verdict.first))
-
-    def _off_balance(self) -> Iterator[_Fault]:
-        ground = self.ground
-        sway = np.linalg.norm(ground.zmp - self.kinetics.com[:, :2], axis=-1)
-        allowed = thresholds.BALANCE_MARGIN * self.stature + thresholds.SWAY_MARGIN * sway
-        # Under a light load a small error in the moment throws the point far.
-        tipping = -ground.margin * np.minimum(self._force[:, 2], 1.0)
-        moment = np.where(tipping > allowed, -ground.margin * self._force[:, 2], 0)
-        for run, _ in self._exceeding(tipping - allowed, shortest=thresholds.SHORTEST_TIPPING):
-            worst = run.start + int(moment[run].argmax())
-            outward = ground.zmp[worst] - ground.shares[worst] @ ground.points[worst]
-            outside = -100 * ground.margin[run][ground.margin[run] < 0]
-            direction = _direction(self.motion.links.rotation[worst, 0], outward)
-            detail = f"The body would tip {direction}: it needs support where it has none."
-            yield run, worst, f"Off balance by {np.median(outside):.0f} cm", detail
-
-    def _slips(self) -> Iterator[_Fault]:
-        sideways, upward = np.linalg.norm(self._force[:, :2], axis=-1), self._force[:, 2]
-        excess = sideways - self.friction * upward - thresholds.FORCE_MARGIN
-        for run, worst in self._exceeding(excess, ~self.contacts.airborne & (upward > 0)):
-            detail = (
-                f"They push along the floor with {sideways[worst]:.0%} of body weight, and grip "
-                f"with only {self.friction * upward[worst]:.0%}."
+        situation, start = self.situation, self.situation.motion.first_frame
+        contacts, forces = situation.contacts, self.forces.regions / self.demand.weight
+        faults = {
+            Problem.OFF_BALANCE: self._off_balance(),
+            Problem.SLIPS: self._slips(),
+            Problem.FLOOR_PULLS: self._floor_pulls(),
+            Problem.HANGS_IN_AIR: self._hangs_in_air(),
+            Problem.SPIN_CHANGES: self._spin_changes(),
+            Problem.TOO_STRONG: self._too_strong(),
+            Problem.SKATES: footing.skates(
+                contacts, situation.motion, forces, situation.settings.friction
+            ),
+            Problem.HOVERS: footing.hovers(contacts, self._rate),
+            Problem.SINKS: footing.sinks(contacts, self._rate),
+        }
+        found = (
+            Verdict(
+                problem, start + f.run.start, start + f.run.stop - 1, start + f.worst, f.detail, f
             )
-            yield run, worst, "Feet would slip", detail
+            for problem, of_problem in faults.items()
+            for f in of_problem
+            if f.run.start < situation.last_key
+        )
+        return tuple(sorted(map(self._with_remedy, found), key=lambda verdict: verdict.first))
 
-    def _floor_pulls(self) -> Iterator[_Fault]:
-        pull = -self._force[:, 2]
-        for run, worst in self._exceeding(pull - thresholds.FORCE_MARGIN, ~self.contacts.airborne):
-            detail = f"The body drops faster than it can fall, by {pull[worst]:.0%} of its weight."
-            yield run, worst, "The floor would have to pull", detail
+    def _with_remedy(self, verdict: Verdict) -> Verdict:
+        """Names the missing surface that would explain it."""
+        if verdict.problem in _OF_PLACE or self.situation.settings.guess_supports:
+            return verdict
+        helped = {
+            words: frames[(frames >= verdict.first) & (frames <= verdict.last)].tolist()
+            for words, frames in self.situation.missing_supports.explanations()
+        }
+        if len(set().union(*helped.values())) <= _EXPLAINED * (verdict.last - verdict.first + 1):
+            return verdict
+        remedy = (
+            f"This would be explained by {max(helped, key=lambda words: len(helped[words]))}: "
+            "choose a set, or let supports be guessed."
+        )
+        return replace(verdict, detail=f"{verdict.detail} {remedy}")
 
-    def _hangs_in_air(self) -> Iterator[_Fault]:
-        free, reach = self._free_flight, round(thresholds.AIR_AVERAGING * self.motion.rate)
+    def _off_balance(self) -> Iterator[Fault]:
+        short, motion = self.shortfall, self.situation.motion
+        tipping, outside = short.tipping, short.outside * self.situation.subject.stature
+        moment = np.where(tipping > 0, length(short.moment), 0)
+        for run, _ in exceeding(tipping, self._rate, shortest=thresholds.SHORTEST_TIPPING):
+            worst = run.start + int(moment[run].argmax())
+            outward = short.moment[worst, ::-1] * (-1, 1)
+            direction = _direction(motion.links.rotation[worst, 0], outward)
+            detail = f"The body would tip {direction}: it needs support where it has none."
+            typical = float(np.median(outside[run][tipping[run] > 0]))
+            yield Fault(run, worst, "Off balance", detail, outside[run], typical)
+
+    def _slips(self) -> Iterator[Fault]:
+        friction, pressing = self.situation.settings.friction, self._pressing
+        sideways = length(self._force - pressing[:, None] * self.shortfall.normal)
+        # The missing force is square to the friction cone, and the margin is along the surface.
+        excess = np.hypot(1, friction) * length(self.shortfall.force) - thresholds.FORCE_MARGIN
+        for run, worst in exceeding(excess, self._rate, self._touches & (pressing > 0)):
+            detail = (
+                f"The body pushes along its support with {sideways[worst]:.0%} of its weight, and "
+                f"grips with only {friction * pressing[worst]:.0%}."
+            )
+            yield Fault(run, worst, "Would slip", detail)
+
+    def _floor_pulls(self) -> Iterator[Fault]:
+        pull = length(self.shortfall.force)
+        pulls = self._touches & (self._pressing <= 0)
+        for run, worst in exceeding(pull - thresholds.FORCE_MARGIN, self._rate, pulls):
+            if self.shortfall.normal[worst, 2] > 0.5:
+                title = "The floor would have to pull"
+                detail = (
+                    f"The body drops faster than it can fall, by {pull[worst]:.0%} of its weight."
+                )
+            else:
+                title = "A surface would have to pull"
+                detail = (
+                    f"What the body touches cannot hold it, by {pull[worst]:.0%} of its weight."
+                )
+            yield Fault(run, worst, title, detail)
+
+    def _hangs_in_air(self) -> Iterator[Fault]:
+        free, reach = self._free_flight, round(thresholds.AIR_AVERAGING * self._rate)
         totals = np.array([_sum_nearby(part * free, reach) for part in self._force.T])
         force = totals / np.maximum(_sum_nearby(free, reach), 1)
-        size = np.linalg.norm(force, axis=0)
-        faults = _air_faults(force)
-        for run, _ in self._exceeding(size - thresholds.AIR_FORCE, free):
+        size, faults = np.linalg.norm(force, axis=0), _air_faults(force)
+        # Stepped poses show nothing of a flight but its length.
+        held = self.situation.poses is not None
+        shortest = thresholds.LONGEST_FLIGHT if held else thresholds.SHORTEST_FAULT
+        for run, _ in exceeding(size - thresholds.AIR_FORCE, self._rate, free, shortest):
             longest = _dominant_fault(force[:, run])
             worst = run.start + longest.start + int(size[run][longest].argmax())
-            title, hint = _AIR_WORDS[faults[worst]]
             detail = (
-                f"Nothing touches the floor, yet the motion needs a force of "
-                f"{size[run].mean():.0%} of body weight, on average.{hint}"
+                f"The body touches nothing, yet the motion needs a force of "
+                f"{size[run].mean():.0%} of its weight, on average."
             )
-            yield run, worst, title, detail
+            yield Fault(run, worst, _AIR_TITLES[faults[worst]], detail)
 
-    def _spin_changes(self) -> Iterator[_Fault]:
-        least = thresholds.LEAST_SPIN_CHANGE * self.kinetics.mass * self.stature**2
-        for run in stretches(self._free_flight, thresholds.SHORTEST_FAULT * self.motion.rate):
-            momentum = self.kinetics.angular_momentum[run]
+    def _spin_changes(self) -> Iterator[Fault]:
+        kinetics, stature = self.kinetics, self.situation.subject.stature
+        least = thresholds.LEAST_SPIN_CHANGE * kinetics.mass * stature**2
+        lent = (
+            np.cumsum(self.demand.moment - kinetics.moment, axis=0) / self._rate
+        )  # to loose props
+        flying = self._free_flight & (self.situation.poses is None)
+        for run in stretches(flying, thresholds.SHORTEST_FAULT * self._rate):
+            momentum = kinetics.angular_momentum[run] + lent[run] - lent[run.start]
             usual = np.median(momentum, axis=0)
             strays = np.linalg.norm(momentum - usual, axis=-1)
             if strays.max() > max(least, thresholds.SPIN_MARGIN * np.linalg.norm(usual)):
@@ -134,55 +151,57 @@ class VerdictRules:
                     f"Angular momentum cannot change in the air, yet strays by {strays.max():.0f} "
                     f"from its usual {np.linalg.norm(usual):.0f} kg·m²/s."
                 )
-                yield run, run.start + int(strays.argmax()), "Spin changes in flight", detail
+                yield Fault(run, run.start + int(strays.argmax()), "Spin changes in flight", detail)
 
-    def _too_strong(self) -> Iterator[_Fault]:
+    def _too_strong(self) -> Iterator[Fault]:
         loads = self.joints.loads
-        for run, worst in self._exceeding(loads.max(axis=1) - thresholds.OVERLOAD):
+        # At either end of a clip the filter must guess how the motion goes on.
+        inner = np.abs(np.arange(len(loads)) - (len(loads) - 1) / 2) < len(loads) / 2 - self._leak
+        excess = loads.max(axis=1) - thresholds.OVERLOAD
+        for run, worst in exceeding(excess, self._rate, inner | (excess > 0).all(), shortest=0):
+            lasts = (excess[run] > 0).sum() >= min(
+                thresholds.SHORTEST_FAULT * self._rate, len(excess)
+            )
+            jolt = np.maximum(excess * self._touches, 0)[run].sum() / self._rate
+            if not lasts and jolt < thresholds.BRIEF_OVERLOAD:
+                continue
             joint = self.joints.names[loads[worst].argmax()]
             detail = (
-                f"The {joint_words(joint)} needs {loads[worst].max():.1f} times the torque "
+                f"The {in_words(joint)} needs {loads[worst].max():.1f} times the torque "
                 "that it can hold."
             )
-            yield run, worst, "Beyond human strength", detail
+            yield Fault(run, worst, "Beyond human strength", detail)
+
+    @property
+    def _rate(self) -> float:
+        return self.situation.motion.rate
+
+    @property
+    def _touches(self) -> Mask:
+        return ~self.situation.contacts.airborne
 
     @property
     def _force(self) -> Array:
-        return self.ground.force / self.ground.weight
+        return self.demand.force / self.demand.weight
+
+    @property
+    def _pressing(self) -> Array:
+        return dot(self._force, self.shortfall.normal)
+
+    @property
+    def _leak(self) -> int:
+        """The frames over which the filter smears."""
+        cutoff = self.situation.cutoff
+        return round(thresholds.FILTER_LEAK * self._rate / cutoff) if cutoff else 0
 
     @property
     def _free_flight(self) -> Mask:
         """The airborne frames that no take-off or landing reaches through the filter."""
-        leak = round(thresholds.FILTER_LEAK * self.motion.rate / self.cutoff) if self.cutoff else 0
-        return _sum_nearby(~self.contacts.airborne, min(1 + leak, len(self.motion))) == 0
-
-    def _exceeding(
-        self, excess: Array, where: Mask | bool = True, shortest: float = thresholds.SHORTEST_FAULT
-    ) -> Iterator[tuple[slice, int]]:
-        """The stretches in which `excess` is positive, each with the index of its greatest."""
-        rate, over = self.motion.rate, (excess > 0) & where
-        for run in stretches(over, bridge=thresholds.FAULT_GAP * rate):
-            if over[run].sum() >= min(shortest * rate, len(over)):
-                yield run, run.start + int(np.where(over[run], excess[run], 0).argmax())
-
-
-_CHECKS = {
-    Problem.OFF_BALANCE: VerdictRules._off_balance,
-    Problem.SLIPS: VerdictRules._slips,
-    Problem.FLOOR_PULLS: VerdictRules._floor_pulls,
-    Problem.HANGS_IN_AIR: VerdictRules._hangs_in_air,
-    Problem.SPIN_CHANGES: VerdictRules._spin_changes,
-    Problem.TOO_STRONG: VerdictRules._too_strong,
-}
+        return _sum_nearby(self._touches, min(1 + self._leak, len(self._touches))) == 0
 
 
 def _sum_nearby(values: Array | Mask, reach: int) -> Array:
     return np.convolve(values, np.ones(2 * reach + 1))[reach : reach + len(values)]
-
-
-def joint_words(name: str) -> str:
-    kind, _, side = name.partition("_")
-    return _SIDE_WORDS[side] + _JOINT_WORDS.get(kind, kind)
 
 
 def _direction(pelvis: Array, outward: Array) -> str:
@@ -195,7 +214,7 @@ def _direction(pelvis: Array, outward: Array) -> str:
 
 
 def _air_faults(force: Array) -> IntArray:
-    """Which of `_AIR_WORDS` fits each force (3, ...)."""
+    """Which of `_AIR_TITLES` fits each force (3, ...)."""
     return np.argmax([force[2], -force[2], np.linalg.norm(force[:2], axis=0)], axis=0)
 
 
@@ -207,6 +226,6 @@ def _dominant_fault(force: Array) -> slice:
     faults, mean = _air_faults(force), force.mean(axis=1)
     usual = _air_faults(mean)
     is_clear = np.linalg.norm(mean) > thresholds.AIR_FORCE and usual in faults
-    kinds = [usual] if is_clear else range(len(_AIR_WORDS))
+    kinds = [usual] if is_clear else range(len(_AIR_TITLES))
     pieces = [piece for kind in kinds for piece in stretches(faults == kind)]
     return max(pieces, key=lambda piece: piece.stop - piece.start)

@@ -5,20 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...body.subject import Subject
-from ...errors import Finding, YeadonError
+from ...errors import Finding, Severity, YeadonError
 from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
 from ...steps import Steps
-from ..analysis import AnalysisSettings
-from ..clip_checks import (
-    floor_findings,
-    frame_rate_findings,
-    misreadings,
-    require_usable,
-    without_glued_pose,
-)
-from ..contacts import detect_contacts, flights
-from ..kinetics import center_of_mass
+from ..analysis.settings import AnalysisSettings
+from ..analysis.situation import NO_SET, Situation, Surroundings, situation_of
+from ..carrying import without_loose_props
+from ..contacts import flights
 from .checks import take_off_findings
 from .editing import carried_on, copied, overwrite
 from .repair import repair_steps
@@ -52,15 +46,15 @@ def plan_repair(
     frames: tuple[int, int] | None,
     settings: AnalysisSettings,
     blend_seconds: float,
+    surroundings: Surroundings = NO_SET,
 ) -> Steps[Plan]:
     """Repair the airborne `frames`, or else each flight that the `settings` find."""
-    require_usable(animated)
-    take, findings = without_glued_pose(subject, animated)
-    gravity = np.array(settings.gravity)
-    contacts = detect_contacts(subject, take, settings.floor, -gravity[2], settings.contacts)
+    situation = situation_of(subject, animated, settings, surroundings)
+    take, contacts, gravity = situation.take, situation.contacts, np.array(settings.gravity)
     ranges = [(a, b) for a, b in flights(contacts, take) if b - a + 1 >= FEWEST_FRAMES]
-    findings += floor_findings(contacts, settings.floor, subject.stature)
-    doubts = misreadings(subject, take, contacts, -gravity[2])
+    doubts = situation.misreadings + _missing_supports(
+        situation, ranges if frames is None else [frames]
+    )
     if frames is None and (not ranges or contacts.airborne.all()):
         found = "never touches" if ranges else "never leaves"
         raise YeadonError(
@@ -75,12 +69,28 @@ def plan_repair(
             doubts,
         )
     ranges = ranges if frames is None else [frames]
-    repair = yield from repair_steps(subject, take, ranges, gravity, blend_seconds)
+    repair = yield from repair_steps(
+        without_loose_props(subject, situation.carryings), take, ranges, gravity, blend_seconds
+    )
     motion = copied(animated)
     overwrite(motion, take.first_frame, repair.motion.links)
-    com = center_of_mass(subject.tree.inertias, take)
-    rates = frame_rate_findings(com, contacts, take.rate, -gravity[2], subject.stature)
-    return Plan(animated, motion, repair.flights, tuple(rates), (*findings, *doubts))
+    rates = tuple(situation.frame_rate_findings)
+    return Plan(animated, motion, repair.flights, rates, (*situation.findings, *doubts))
+
+
+def _missing_supports(situation: Situation, ranges: list[tuple[int, int]]) -> list[Finding]:
+    """A warning for each supposed flight in which the body seems to rest on something."""
+    findings = []
+    for first, last in ranges:
+        for support in situation.missing_supports.supports:
+            if ((support.frames >= first) & (support.frames <= last)).any():
+                message = (
+                    f"Frames {first} to {last} may be no flight: there seems to be {support}. "
+                    "Choose a set, or let supports be guessed."
+                )
+                findings.append(Finding(Severity.WARNING, message))
+                break
+    return findings
 
 
 def plan_simulation(

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...mechanics.arrays import Array, cross_matrix
+from ...mechanics.arrays import Array, IntArray, cross_matrix
 from ..labels import Rectangle
 
 Paint = Sequence[float]  # sRGB, with or without alpha
@@ -44,6 +44,14 @@ class Surface(NamedTuple):
 class Photo(NamedTuple):
     corners: Array  # counterclockwise from the lower left
     image: Any
+
+
+class Strip(NamedTuple):
+    """A row of the timeline, filled from the first to the last frame of each of its `spans`."""
+
+    label: str
+    color: Paint
+    spans: IntArray
 
 
 @dataclass

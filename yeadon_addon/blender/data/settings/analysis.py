@@ -10,18 +10,22 @@ from bpy.props import (
     IntProperty,
     PointerProperty,
 )
-from bpy.types import Object, PropertyGroup
+from bpy.types import Collection, Object, PropertyGroup
 
+from ....body.regions import REGIONS, in_words
 from ..registration import OVERRIDABLE
 
-_LIMBS = (
-    ("foot_l", "Left Foot", "The left sole"),
-    ("foot_r", "Right Foot", "The right sole"),
-    ("hand_l", "Left Hand", "The left palm"),
-    ("hand_r", "Right Hand", "The right palm"),
-)
+_LIMBS = tuple((name, in_words(name).title(), f"The {in_words(name)}") for name in REGIONS)
 _SETTING: dict[str, Any] = {"options": set(), "override": OVERRIDABLE}
-SHOWN = "show_center", "show_path", "show_support", "show_force", "show_spin", "show_loads"
+SHOWN = (
+    "show_center",
+    "show_path",
+    "show_support",
+    "show_force",
+    "show_contacts",
+    "show_spin",
+    "show_loads",
+)
 
 
 def _switch(name: str, description: str, default: bool = False) -> Any:
@@ -37,8 +41,9 @@ def _frame(name: str, description: str, default: int = 1) -> Any:
 
 
 class YeadonContact(PropertyGroup):
-    limb: EnumProperty(name="Limb", description="The foot or hand", items=_LIMBS, **_SETTING)
-    touching: _switch("Touches", "Whether the limb is on the floor in these frames", True)
+    limb: EnumProperty(name="Limb", description="The part of the body", items=_LIMBS, **_SETTING)
+    touching: _switch("Touches", "Whether it bears on something in these frames", True)
+    grips: _switch("Grips", "The hand can pull too")
     frame_start: _frame("From", "The first frame that this holds for")
     frame_end: _frame("To", "The last frame that this holds for")
 
@@ -57,7 +62,7 @@ class YeadonAnalysis(PropertyGroup):
     gravity: _number("Gravity", "Downward, in m/s²", default=9.81, min=0)
     friction: _number(
         "Friction",
-        "The grip of the floor: about 1 for rubber soles, 0.1 for ice",
+        "The grip of all surfaces: about 1 for rubber soles, 0.1 for ice",
         default=0.8,
         min=0,
         soft_max=2,
@@ -68,6 +73,12 @@ class YeadonAnalysis(PropertyGroup):
         default=1,
         min=0.01,
         soft_max=10,
+    )
+    set_collection: PointerProperty(
+        name="Set",
+        description="The collection whose meshes the body can stand, sit and lean on, and grip",
+        type=Collection,
+        override=OVERRIDABLE,
     )
     contacts: CollectionProperty(
         name="Contacts",
@@ -87,6 +98,7 @@ class YeadonAnalysis(PropertyGroup):
     show_path: _switch("Path", "Draw the center of mass's path, red where there is a problem", True)
     show_support: _switch("Support", "Draw the support polygon and the zero-moment point", True)
     show_force: _switch("Force", "Draw the force that the motion needs from the floor", True)
+    show_contacts: _switch("Contacts", "Draw each where it acts, and on the timeline", True)
     show_spin: _switch("Spin", "Draw the angular momentum about the center of mass", True)
     show_loads: _switch("Joint Loads", "Color each joint by the share of its strength in use", True)
 

@@ -1,9 +1,8 @@
 """The buttons of the Analysis panel."""
 
-import os
 from typing import TYPE_CHECKING, Any, cast
 
-from bpy.props import IntProperty
+from bpy.props import BoolProperty, IntProperty
 from bpy.types import Context, OperatorProperties
 
 from ....errors import YeadonError
@@ -17,12 +16,11 @@ from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator, ReportOperator, chosen_path
 
 if TYPE_CHECKING:
-    from ...workflows import analysis, analysis_curves
+    from ...workflows import analysis, analysis_curves, supports
 else:
     analysis = LazyModule("...workflows.analysis", __package__)
     analysis_curves = LazyModule("...workflows.analysis_curves", __package__)
-
-_NEW_CONTACT_FRAMES = 10
+    supports = LazyModule("...workflows.supports", __package__)
 
 
 class _ResultOperator(FigureOperator):
@@ -101,18 +99,29 @@ class YEADON_OT_export_analysis(_ResultOperator, ReportOperator):
         self.report({"INFO"}, f"Saved {self.filepath}")
 
 
+class YEADON_OT_guess_supports(FigureOperator, Job):
+    """Infer steps, seats and grips from the motion, and add them as a set that you can edit"""
+
+    bl_idname = "yeadon.guess_supports"
+    bl_label = "Guess Supports"
+
+    def steps(self, context: Context) -> Steps[None]:
+        guess = yield from supports.guess_active(context)
+        self.report({"INFO"}, f"Guessed {guess}" if any(guess) else "No support would help")
+
+
 class YEADON_OT_add_contact(FigureOperator):
-    """Say that a foot or hand does or does not touch the floor, whatever is detected"""
+    """Say that the active bone's part touches or not, in the preview range or from this frame"""
 
     bl_idname = "yeadon.add_contact"
     bl_label = "Override a Contact"
 
+    touching: BoolProperty(
+        name="Touches", description="Whether it does", default=True, options={"SKIP_SAVE"}
+    )
+
     def run(self, context: Context) -> None:
-        make_editable(armature := self.armature(context))
-        contact = fields_of(armature).contacts.add()
-        contact.name = os.urandom(8).hex()  # a library override tells its rows apart by name
-        contact.frame_start = context.scene.frame_current
-        contact.frame_end = contact.frame_start + _NEW_CONTACT_FRAMES
+        supports.override_contact(context, self.armature(context), self.touching)
 
 
 class YEADON_OT_remove_contact(FigureOperator):
@@ -149,6 +158,7 @@ CLASSES = (
     YEADON_OT_jump_to_verdict,
     YEADON_OT_show_analysis_curves,
     YEADON_OT_export_analysis,
+    YEADON_OT_guess_supports,
     YEADON_OT_add_contact,
     YEADON_OT_remove_contact,
 )

@@ -12,8 +12,8 @@ from ...ui.lazy import LazyModule
 from ...ui.panels import FigurePanel, draw_message, with_labels_beside
 
 if TYPE_CHECKING:
-    from ....motion.analysis.verdicts import Verdict
-    from ....reports.sketching.sketch import Sketch
+    from ....motion.analysis.faults import Verdict
+    from ....reports.sketching.sketch import Sketch, Strip
     from ...workflows import analysis
     from . import painting
 else:
@@ -76,15 +76,39 @@ class YEADON_PT_analysis_settings(FigurePanel):
         _draw_optional(layout, fields, "Gravity", "use_gravity", "gravity")
         layout.prop(fields, "friction")
         layout.prop(fields, "strength")
+
+
+class YEADON_PT_analysis_contacts(FigurePanel):
+    bl_label = "Set and Contacts"
+    bl_parent_id = "YEADON_PT_analysis"
+
+    def draw(self, context: Context) -> None:
+        layout, fields = self.layout, fields_of(active_armature(context))
+        layout.prop(fields, "set_collection")
+        row = layout.row()
+        row.enabled = fields.set_collection is None
+        row.operator("yeadon.guess_supports", icon="MESH_CUBE")
+        row = layout.row(align=True)
+        row.operator("yeadon.add_contact", text="Force On", icon="ADD")
+        row.operator("yeadon.add_contact", text="Force Off", icon="REMOVE").touching = False
         for index, contact in enumerate(fields.contacts):
-            _draw_contact(self.layout.box().column(align=True), index, contact)
-        self.layout.operator("yeadon.add_contact", icon="ADD")
+            _draw_contact(layout.box().column(align=True), index, contact)
 
 
 def paint_overlay(context: Context, sketch: "Sketch") -> None:
     armature = active_armature(context)
     if armature is not None and fields_of(armature).show_overlay:
         painting.paint(context, armature, sketch)
+
+
+def timeline_strips(context: Context) -> "list[Strip]":
+    armature = active_armature(context)
+    result = ANALYSES.of(armature)
+    if result is None or not (
+        fields_of(armature).show_overlay and fields_of(armature).show_contacts
+    ):
+        return []
+    return [] if result.edited else painting.strips(result.value)
 
 
 def _draw_verdicts(layout: UILayout, context: Context, verdicts: "tuple[Verdict, ...]") -> None:
@@ -104,7 +128,9 @@ def _draw_verdicts(layout: UILayout, context: Context, verdicts: "tuple[Verdict,
         column.label(text=f"{start + 1} to {start + _LISTED} of {len(verdicts)}")
     for verdict in verdicts:
         if verdict.first <= frame <= verdict.last:
-            draw_message(layout, context, f"{verdict.title}. {verdict.detail}", Severity.WARNING)
+            draw_message(
+                layout, context, f"{verdict.title_at(frame)}. {verdict.detail}", Severity.WARNING
+            )
 
 
 def _draw_optional(layout: UILayout, fields: Any, heading: str, switch: str, *names: str) -> None:
@@ -123,7 +149,15 @@ def _draw_contact(layout: UILayout, index: int, contact: Any) -> None:
     row = layout.row(align=True)
     row.prop(contact, "frame_start", text="")
     row.prop(contact, "frame_end", text="")
-    layout.prop(contact, "touching")
+    row = layout.row()
+    row.prop(contact, "touching")
+    if contact.limb.startswith("hand"):
+        row.prop(contact, "grips")
 
 
-CLASSES = (YEADON_PT_analysis, YEADON_PT_analysis_overlay, YEADON_PT_analysis_settings)
+CLASSES = (
+    YEADON_PT_analysis,
+    YEADON_PT_analysis_contacts,
+    YEADON_PT_analysis_overlay,
+    YEADON_PT_analysis_settings,
+)

@@ -132,10 +132,11 @@ class YEADON_OT_export_into(FigureOperator):
 
     filepath: path_field("Model", "The model to read")
     filter_glob: StringProperty(default="*.osim", options={"HIDDEN"})
-    output: StringProperty(
-        name="Copy",
-        description="The file to write. If empty, it goes beside the model, named after the rig",
-        options={"SKIP_SAVE"},
+    output: path_field(
+        "Copy",
+        "The file to write. If empty, it goes beside the model, named after the rig",
+        "SKIP_SAVE",
+        subtype="NONE",
     )
 
     def invoke(self, context: Context, event: Event) -> set[Any]:

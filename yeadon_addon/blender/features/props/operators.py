@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Context, Event, Object
 
-from ...data.selection import active_armature, owning_armature
+from ...data.selection import active_armature, holders_of, owning_armature
 from ...data.units import as_typed
 from ...ui.lazy import LazyModule
 from ...ui.operators import FigureOperator, Operator
@@ -56,6 +56,23 @@ class YEADON_OT_add_prop(Operator):
         self.report_findings(props.make_props(context, figure, chosen, as_typed(self.mass)))
 
 
+class YEADON_OT_share_prop(Operator):
+    """Let a second figure carry the selected props too. Each bears its share by where it holds"""
+
+    bl_idname = "yeadon.share_prop"
+    bl_label = "Share with Selected Rig"
+
+    @classmethod
+    def unavailable(cls, context: Context) -> str | None:
+        usable = any(map(holders_of, _candidates(context)))
+        return None if usable else "Select a prop, and the rig that is to carry it too"
+
+    def run(self, context: Context) -> None:
+        selected = list(context.view_layer.objects.selected)
+        owners = {owning_armature(chosen) for chosen in selected if not holders_of(chosen)}
+        props.share_props([*filter(holders_of, selected)], [*filter(None, owners)])
+
+
 class YEADON_OT_remove_prop(FigureOperator):
     """Stop counting this object as part of the body. The object stays"""
 
@@ -65,7 +82,8 @@ class YEADON_OT_remove_prop(FigureOperator):
     name: StringProperty(name="Object", description="The prop's name", options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
-        storage.release_prop(props.prop_named(self.armature(context), context.scene, self.name))
+        armature = self.armature(context)
+        storage.release_prop(props.prop_named(armature, context.scene, self.name), armature)
 
 
-CLASSES = (YEADON_OT_add_prop, YEADON_OT_remove_prop)
+CLASSES = (YEADON_OT_add_prop, YEADON_OT_share_prop, YEADON_OT_remove_prop)

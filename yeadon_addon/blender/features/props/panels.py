@@ -33,6 +33,7 @@ class YEADON_PT_props(FigurePanel):
         else:
             draw_message(self.layout, context, "Select objects and the rig.")
         self.layout.operator("yeadon.add_prop", icon="ADD")
+        self.layout.operator("yeadon.share_prop", icon="COMMUNITY")
 
 
 CLASSES = (YEADON_PT_props,)

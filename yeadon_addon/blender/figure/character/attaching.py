@@ -161,7 +161,7 @@ def detach(context: Context, armature: Object) -> None:
             remove_followers(armature, key)
         unscale_character(context, armature)
         for prop in props_of(armature, context.scene):
-            release_prop(prop)
+            release_prop(prop, armature)
         _clear_bones(armature, keep=set())
         _tag_bones(armature, set())
         remove_pelvis_bone(context, armature)

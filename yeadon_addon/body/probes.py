@@ -1,0 +1,175 @@
+"""The points and balls on a subject's links with which it feels for surfaces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ..mechanics.arrays import Array, IntArray, Mask
+from ..mechanics.transform import Transform
+from .regions import ENDS, FEET, HANDS, REGIONS
+from .segments import Segment, segmentation
+from .solids import CRANIUM, PROXIMAL, SOLID_INDEX, solid_heights
+from .subject import Subject
+
+_SEGMENTS = {segment.name: segment for segment in segmentation(16)}
+_COVERED = {"s6", "j1", "k1"}  # the neck and the tops of the thighs, by their neighbors' balls
+_TIPS = 4, 5  # among the corners of a sole
+# In statures.
+_INSTEP = 0.012  # above a sole, from where a step's edge is still seen to lie under the foot
+_CUFF = 0.06  # above a wrist or an ankle, within which only the hand or the foot touches
+_THINNEST = 0.02  # taken as a limb's radius in spacing its balls, so that they stay few
+_PALM = 0.45  # of the way from the wrist to the fingertips, where a bar is held
+
+
+class _Probe(NamedTuple):
+    link: int
+    center: Array
+    radius: float = 0.0
+    inward: Array = np.zeros(3)
+    is_firm: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    """Balls (probes), in the order of their `regions`. Those of soles and hands have no radius.
+
+    A probe `is_firm` if the body's surface is known to be there: under the heel, arch and ball.
+    Each looks for surfaces from its lookout. A surface between that and its region's anchor,
+    which lies higher up the limb, has the probe behind it. Places are in the frames of the links.
+    """
+
+    regions: IntArray
+    links: IntArray
+    centers: Array
+    lookouts: Array
+    radii: Array
+    is_firm: Mask
+    anchor_links: IntArray
+    anchors: Array
+
+    @cached_property
+    def starts(self) -> IntArray:
+        """The first probe of each region."""
+        return np.searchsorted(self.regions, np.arange(len(REGIONS)))
+
+    @property
+    def palms(self) -> IntArray:
+        """The probe with which each hand grips."""
+        return self.starts[HANDS]
+
+    @property
+    def is_flesh(self) -> Mask:
+        return self.regions >= ENDS.stop
+
+    def of(self, region: int) -> slice:
+        return slice(*np.searchsorted(self.regions, (region, region + 1)))
+
+    def least(self, values: Array) -> Array:
+        """Each region's least (frames, regions) of the probes' `values` (frames, probes)."""
+        return np.minimum.reduceat(values, self.starts, axis=1)
+
+    def any(self, masks: Mask) -> Mask:
+        """Whether any of each region's probes (frames, probes) is so."""
+        return np.logical_or.reduceat(masks, self.starts, axis=1)
+
+    def summed(self, values: Array) -> Array:
+        """Each region's sum of the probes' `values` (frames, probes, ...)."""
+        return np.add.reduceat(values, self.starts, axis=1)
+
+    def placed(self, frames: Transform) -> Array:
+        """The centers (frames, probes, 3) in the world, given the links' `frames`."""
+        return _placed(frames, self.links, self.centers)
+
+    def sight_lines(self, frames: Transform) -> tuple[Array, Array]:
+        """Each probe's anchor and lookout (frames, probes, 3) in the world."""
+        anchors = _placed(frames, self.anchor_links, self.anchors)[:, self.regions]
+        return anchors, _placed(frames, self.links, self.lookouts)
+
+
+@lru_cache(maxsize=4)
+def probes_of(subject: Subject) -> Probes:
+    groups = [
+        *(_sole(subject, number) for number in range(len(REGIONS))[FEET]),
+        *(_hand(subject, number) for number in range(len(REGIONS))[HANDS]),
+        *([*_flesh(subject, _SEGMENTS[name])] for name in REGIONS[ENDS.stop :]),
+    ]
+    links, centers, radii, inward, firm = map(np.array, zip(*chain(*groups), strict=True))
+    anchors = [_anchor(subject, _SEGMENTS[name]) for name in REGIONS]
+    return Probes(
+        regions=np.repeat(np.arange(len(REGIONS)), [len(group) for group in groups]),
+        links=links,
+        centers=centers,
+        lookouts=centers + inward,
+        radii=radii,
+        is_firm=firm,
+        anchor_links=np.array([anchor.link for anchor in anchors]),
+        anchors=np.array([anchor.center for anchor in anchors]),
+    )
+
+
+def _placed(frames: Transform, links: IntArray, points: Array) -> Array:
+    placed = np.empty((len(frames.translation), len(links), 3))
+    for link in set(links.tolist()):  # a product for each link is quicker than one for each point
+        turned = frames.rotation[:, link] @ points[links == link].T
+        placed[:, links == link] = turned.swapaxes(1, 2) + frames.translation[:, link, None]
+    return placed
+
+
+def _sole(subject: Subject, number: int) -> list[_Probe]:
+    """Its corners, and both edges of the arch, on which it may stand on a rung."""
+    sole = subject.contacts[number]
+    corners = list(map(_Probe, sole.links, sole.points))
+    if not subject.footprints:
+        return corners
+    corners += map(_Probe, sole.links[:2], (sole.points[:2] + sole.points[2:4]) / 2)
+    inward = np.array([0, -_INSTEP * subject.stature, 0])
+    return [c._replace(inward=inward, is_firm=n not in _TIPS) for n, c in enumerate(corners)]
+
+
+def _hand(subject: Subject, number: int) -> list[_Probe]:
+    hand = subject.contacts[number]
+    first = _SEGMENTS[hand.name].solids
+    reach = _PALM * solid_heights(subject.body.sections)[[SOLID_INDEX[s.name] for s in first]].sum()
+    palm = _on_solid(subject, SOLID_INDEX[first[0].name], (0, 0, -reach))
+    return [palm, *map(_Probe, hand.links, hand.points)]
+
+
+def _flesh(subject: Subject, segment: Segment) -> Iterator[_Probe]:
+    """Balls that fill the segment. A stadium is the outline of two, side by side."""
+    sections, heights = subject.body.sections, solid_heights(subject.body.sections)
+    for solid in (solid for solid in segment.solids if solid.name not in _COVERED):
+        index = SOLID_INDEX[solid.name]
+        ends = PROXIMAL[index] + np.arange(2)
+        radii, half_width, height = sections.r[ends], sections.t[ends[0]], heights[index]
+        if solid.name == CRANIUM:
+            yield _on_solid(subject, index, (0, 0, height - radii[0]), radii[0])
+        elif not segment.side:
+            for x in sorted({-half_width, half_width}):
+                yield _on_solid(subject, index, (x, 0, 0), radii[0])
+        else:
+            is_last = segment.kind in {"forearm", "shank"} and solid == segment.solids[-1]
+            span = max(height - is_last * _CUFF * subject.stature, 0.0)
+            count = max(1, ceil(span / (2 * max(radii[0], _THINNEST * subject.stature))))
+            for along in np.linspace(0, span, count, endpoint=False):
+                radius = float(np.interp(along, (0, height), radii))
+                yield _on_solid(subject, index, (0, 0, -along), radius)
+
+
+def _anchor(subject: Subject, segment: Segment) -> _Probe:
+    """Where the segment begins, or for a hand or a foot the cuff above it."""
+    index = SOLID_INDEX[segment.solids[0].name]
+    if segment.name not in REGIONS[ENDS]:
+        return _on_solid(subject, index, (0, 0, 0))
+    height = solid_heights(subject.body.sections)[index - 1]
+    return _on_solid(subject, index - 1, (0, 0, min(_CUFF * subject.stature - height, 0)))
+
+
+def _on_solid(
+    subject: Subject, solid: int, point: tuple[float, float, float], radius: float = 0.0
+) -> _Probe:
+    return _Probe(subject.solid_links[solid], subject.solids_in_links[solid].apply(point), radius)

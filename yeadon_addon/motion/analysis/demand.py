@@ -1,0 +1,82 @@
+"""What each link needs from its joints and contacts, to move as it does with what it carries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+
+from ...body.subject import Subject
+from ...mechanics.arrays import Array, cross, length
+from ...mechanics.inertia import MassProperties
+from ...mechanics.motion import Motion
+from ..carrying import Carrying
+from ..kinetics import Kinetics, kinetics_at_rest, kinetics_of
+
+_LEAST_GRAVITY = 1.0  # m/s²; keeps a body weight usable as a unit where there is no gravity
+
+
+class Wrenches(NamedTuple):
+    """Forces (frames, n, 3), and their moments about the body's center of mass."""
+
+    forces: Array
+    moments: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Demand:
+    """What each link `needs`, about the `center` of mass, and the body's `weight` in N.
+
+    `inertial` (frames) sums the sizes of the forces that accelerate the links, with which the
+    errors of a motion grow.
+    """
+
+    needs: Wrenches
+    center: Array
+    weight: float
+    inertial: Array
+
+    @property
+    def force(self) -> Array:
+        return self.needs.forces.sum(axis=1)
+
+    @property
+    def moment(self) -> Array:
+        return self.needs.moments.sum(axis=1)
+
+    def less(self, supplied: Wrenches) -> Wrenches:
+        return Wrenches(self.needs.forces - supplied.forces, self.needs.moments - supplied.moments)
+
+
+def demand_of(
+    subject: Subject,
+    motion: Motion,
+    carryings: Sequence[Carrying],
+    gravity: Array,
+    cutoff: float | None,
+) -> tuple[Kinetics, Demand]:
+    """Filtered at `cutoff` Hz, or with None as if each pose were held still."""
+
+    def needs(inertias: MassProperties, links: Motion) -> tuple[Kinetics, Wrenches]:
+        if cutoff is None:
+            kinetics = kinetics_at_rest(inertias, links)
+        else:
+            kinetics = kinetics_of(inertias, links, cutoff)
+        weights, arms = inertias.mass[:, None] * gravity, kinetics.link_coms - kinetics.com[:, None]
+        return kinetics, Wrenches(
+            kinetics.link_forces - weights, kinetics.link_moments - cross(arms, weights)
+        )
+
+    kinetics, (forces, moments) = needs(subject.tree.inertias, motion)
+    for prop, carrying in zip(subject.props, carryings, strict=True):
+        alone = replace(motion, links=motion.links[:, [carrying.link]])
+        own, (force, moment) = needs(prop.inertia[None], alone)
+        moment = moment[:, 0] + cross(own.com - kinetics.com, force[:, 0])
+        shares = carrying.shares(force[:, 0], moment, kinetics.com)
+        for values, share in zip((forces, moments), shares, strict=True):
+            values[:, carrying.link] = 0.0
+            values += np.eye(len(subject.tree.names))[:, carrying.holders] @ share
+    weight = kinetics.mass * max(hypot(*gravity), _LEAST_GRAVITY)
+    inertial = length(kinetics.link_forces).sum(axis=1)
+    return kinetics, Demand(Wrenches(forces, moments), kinetics.com, weight, inertial)

@@ -1,0 +1,73 @@
+"""The level floor: its height, and whether there is one beside a set."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...body.subject import Subject
+from ...mechanics.arrays import Array, IntArray, length
+from ...mechanics.motion import Motion
+from ...mechanics.transform import Transform
+from .. import thresholds
+from .surfaces import Sights, Surface
+
+_LOWEST_SHARE = 0.03  # of the frames: a step or two
+_FAR_BELOW = 100.0  # statures
+
+
+class Floor(NamedTuple):
+    """One that the user gave `is_exact`. Beside a set with ground of its own none `is_there`."""
+
+    height: float
+    is_exact: bool = False
+    is_there: bool = True
+
+
+def find_floor(subject: Subject, motion: Motion) -> float:
+    """The floor's height in meters: zero, unless the body stands well below or above that."""
+    links, stature = motion.links[floor_samples(len(motion))], subject.stature
+    corners = _corners(subject, links)
+    lowest, reach = corners[..., 2].min(axis=1), thresholds.FLOOR_REACH * stature
+    level = float(np.sort(lowest)[len(lowest) // 4])
+    if level < -reach:
+        return level
+    resting = np.abs(lowest - np.quantile(lowest, 0.1)) < thresholds.PLANTED_RISE * stature
+    if lowest.min() < reach or resting.mean() < thresholds.RESTING_SHARE:
+        return 0.0
+    # A body that is moved as one piece does not stand on anything.
+    pelvis = links.translation[resting, :1]
+    sway = np.ptp(length(corners[resting] - pelvis), axis=0).max()
+    return float(np.median(lowest[resting])) if sway > thresholds.LEAST_SWAY * stature else 0.0
+
+
+def floor_samples(frames: int) -> IntArray:
+    """The indices of the frames that decide the floor of a clip of this length."""
+    return np.linspace(0, frames - 1, min(frames, thresholds.FLOOR_SAMPLES)).round().astype(int)
+
+
+def floor_beside(
+    surfaces: Sequence[Surface], subject: Subject, motion: Motion, found: float
+) -> Floor:
+    """The floor under all else, unless the `surfaces` lie under most steps at its level."""
+    samples, reach = floor_samples(len(motion)), thresholds.FLOOR_REACH * subject.stature
+    corners = _corners(subject, motion.links[samples])
+    lowest = corners[np.arange(len(corners)), corners[..., 2].argmin(axis=1)]
+    bottom = float(np.quantile(lowest[:, 2], _LOWEST_SHARE))
+    height = bottom if bottom < found - 2 * reach else found
+    level = np.abs(lowest[:, 2] - height) < reach
+    above, depth = lowest[level] + (0, 0, 2 * reach), _FAR_BELOW * subject.stature
+    frames = motion.frame_numbers[samples[level]]
+    plumb_lines = Sights(frames, above, above - (0, 0, depth), np.full(len(above), depth))
+    covered = np.zeros(len(above), dtype=bool)
+    for surface in surfaces:
+        met = surface.meet(plumb_lines)
+        # Any surface has a nearest point, but only one that the line crosses faces back up it.
+        covered[met.found[met.normals[:, 2] > 0]] = True
+    return Floor(height, is_there=not surfaces or 2 * covered.sum() < len(covered))
+
+
+def _corners(subject: Subject, links: Transform) -> Array:
+    left, right, *hands = (contact.corners(links) for contact in subject.contacts)
+    # A captured hand that leans on the floor often points into it, so only its middle counts.
+    return np.hstack([left, right, *(hand.mean(axis=1, keepdims=True) for hand in hands)])

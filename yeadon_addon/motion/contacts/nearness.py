@@ -1,0 +1,87 @@
+"""How near each probe of a body is to the floor and the set, and where a hand could grip."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...body.probes import Probes
+from ...body.regions import FEET
+from ...mechanics.arrays import Array, IntArray, Mask, axes_about, dot
+from ...mechanics.motion import Motion
+from .. import thresholds
+from .floor import Floor
+from .surfaces import Sights, Surface
+
+ON_FLOOR = -1  # in place of a surface's number
+UP = np.array([0.0, 0.0, 1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    """All that a body can touch."""
+
+    floor: Floor
+    surfaces: tuple[Surface, ...] = ()
+
+    def is_within(self, reach: float, frames: IntArray, points: Array) -> Mask:
+        """Whether each of the `points` (n, 3) has anything within `reach`, on its frame."""
+        near = self.floor.is_there & (points[:, 2] < self.floor.height + reach)
+        # A line of no length crosses nothing, and would leave a point on a surface no normal.
+        sights = Sights(frames, points + 1e-6 * UP, points, np.full(len(points), reach))
+        for surface in self.surfaces:
+            near[surface.meet(sights).found] = True
+        return near
+
+
+@dataclass(frozen=True, eq=False)
+class Nearness:
+    """Arrays are (frames, probes, ...), and tell of the surface that is nearest to each probe.
+
+    `gaps` are in meters, negative inside a surface and infinite where none is near. `drifts` are
+    that surface's velocities, and `surfaces` its number, or `ON_FLOOR`.
+    """
+
+    centers: Array
+    gaps: Array
+    normals: Array
+    drifts: Array
+    surfaces: IntArray
+
+
+def nearness_of(probes: Probes, motion: Motion, scenery: Scenery, stature: float) -> Nearness:
+    centers = probes.placed(motion.links)
+    shape, flat = centers.shape[:2], centers.reshape(-1, 3)
+    radii = np.tile(probes.radii, len(motion))
+    gaps = flat[:, 2] - radii - (scenery.floor.height if scenery.floor.is_there else -np.inf)
+    normals, drifts = np.tile(UP, (len(flat), 1)), np.zeros_like(flat)
+    numbers = np.full(len(flat), ON_FLOOR)
+    if scenery.surfaces:
+        anchors, lookouts = (ends.reshape(-1, 3) for ends in probes.sight_lines(motion.links))
+        # A raised heel still tells how the sole lies on its surface.
+        reach = np.where(probes.regions < FEET.stop, 2, 1) * thresholds.FLOOR_REACH * stature
+        frames = np.repeat(motion.frame_numbers, shape[1])
+        sights = Sights(frames, anchors, lookouts, radii + np.tile(reach, len(motion)))
+        for number, surface in enumerate(scenery.surfaces):
+            met = surface.meet(sights)
+            apart = dot(flat[met.found] - met.points, met.normals) - radii[met.found]
+            is_nearer = apart < gaps[met.found]
+            nearer = met.found[is_nearer]
+            gaps[nearer], normals[nearer] = apart[is_nearer], met.normals[is_nearer]
+            drifts[nearer], numbers[nearer] = motion.rate * met.steps[is_nearer], number
+    return Nearness(
+        centers,
+        gaps.reshape(shape),
+        normals.reshape(centers.shape),
+        drifts.reshape(centers.shape),
+        numbers.reshape(shape),
+    )
+
+
+def can_grip(
+    scenery: Scenery, frames: IntArray, points: Array, normals: Array, stature: float
+) -> Mask:
+    """Whether the surface ends within a finger's reach of each point, as a bar or a ledge does."""
+    sideways = thresholds.FINGER_REACH * stature * axes_about(normals)[:, :2]
+    around = (points[:, None] + np.hstack([sideways, -sideways])).reshape(-1, 3)
+    goes_on = scenery.is_within(thresholds.GRIP_ROOM * stature, np.repeat(frames, 4), around)
+    return ~goes_on.reshape(-1, 4).all(axis=1)
