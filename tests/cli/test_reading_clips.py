@@ -468,3 +468,14 @@ def test_a_rest_pose_that_leans_sideways_is_set_upright(analyzed, control):
     result = analyzed(swaying().with_axes(lambda _: lean))
     assert "standing pose is derived" in result.err
     assert result.com == pytest.approx(control.com, abs=0.005)
+
+
+@pytest.mark.parametrize(("start", "is_glued"), [(70, True), (120, False)])
+def test_only_a_t_pose_may_fade_over_several_frames(analyzed, start, is_glued):
+    raised = start * np.maximum(1 - np.arange(FRAMES) / 3, 0)
+    capture = swaying()
+    arms = {
+        name: about("y", -sign * raised) * capture.joints[name][2]
+        for name, sign in (("upper_arm_l", 1), ("upper_arm_r", -1))
+    }
+    assert ("like a T-pose" in analyzed(capture.with_turns(**arms)).err) == is_glued

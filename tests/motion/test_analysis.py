@@ -204,7 +204,8 @@ def test_a_prop_loads_the_arm_that_holds_it_and_strength_scales():
 
 def test_a_glued_on_t_pose_is_named_and_left_out():
     raised = np.where(TIME == 0, np.pi / 2, 0.1 * TIME)
-    analysis = analyze(SUBJECT, performed(TIME, shoulder_abduction_l=raised))
+    arms = performed(TIME, shoulder_abduction_l=raised, shoulder_abduction_r=raised)
+    analysis = analyze(SUBJECT, arms)
     assert "Frame 1 looks like a T-pose" in remarks(analysis)
     assert analysis.motion.first_frame == 2
     assert np.abs(analysis.ground.force[:, 2] / WEIGHT - 1).max() < 0.01
@@ -300,7 +301,8 @@ def test_a_skeleton_with_few_spine_bones_has_the_same_back_torques(kept):
 
 def test_frames_that_swing_out_of_a_glued_pose_are_not_judged():
     raised = 0.1 * TIME + np.pad([1.5, -0.6, 0.4, -0.25, 0.1], (0, len(TIME) - 5))
-    analysis = analyze(SUBJECT, performed(TIME, shoulder_abduction_l=raised))
+    arms = performed(TIME, shoulder_abduction_l=raised, shoulder_abduction_r=raised)
+    analysis = analyze(SUBJECT, arms)
     assert analysis.motion.first_frame == 2
     assert "The next 4 frames still swing" in remarks(analysis)
     assert np.abs(analysis.ground.force[:, 2] / WEIGHT - 1).max() < 0.01

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body.regions import FEET
+from ..body.solids import SOLIDS
 from ..body.subject import Subject
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array, unit
@@ -31,6 +32,8 @@ FEWEST_FRAMES = 5
 _MOST_GLUED = 2
 _MOST_SETTLING = 4  # frames in which a converter's filter eases out of that pose
 GLUED_FRAMES = _MOST_GLUED + _MOST_SETTLING + FEWEST_FRAMES  # that tell whether one is glued on
+_ARMS = [number for number, solid in enumerate(SOLIDS) if solid.name in ("a1", "a3", "b1", "b3")]
+_LEVEL_ARM = np.sin(np.radians(20))
 _SET_FLOOR = "To set its height, give --floor, or Floor in the analysis's settings."
 _STILL = 1e-6  # no more than rounding
 
@@ -60,8 +63,12 @@ def without_glued_pose(subject: Subject, motion: Motion) -> tuple[Motion, list[F
     after = steps[held + 1 :]
     if held >= _MOST_GLUED or len(after) < FEWEST_FRAMES - 2:
         return motion, []
-    usual = after[_ringing(after) :][: FEWEST_FRAMES - 1].max()
-    if steps[held] < max(GLUED_JUMP * subject.stature, GLUED_RATIO * usual):
+    least = GLUED_RATIO * after[: FEWEST_FRAMES - 1].max()
+    # A clip that opens on a landing slows down as ringing does, but not from a T-pose.
+    arms = subject.solid_frames(motion.links[0]).rotation[_ARMS, 2, 2]
+    if np.abs(arms).max() < _LEVEL_ARM and (ringing := _ringing(after)):
+        least = GLUED_RATIO / 2 * after[ringing:][: FEWEST_FRAMES - 1].max()
+    if steps[held] < max(GLUED_JUMP * subject.stature, least):
         return motion, []
     first, last = motion.first_frame, motion.first_frame + held
     frames = f"Frames {first} to {last} look" if held else f"Frame {first} looks"
