@@ -1,10 +1,11 @@
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from testbed.performances import BODY, SUBJECT, G, clock, moved, performed
-from testbed.shots import PROBES, both
+from testbed.shots import PROBES, block, both
 from yeadon_addon.body.subject import Prop
 from yeadon_addon.mechanics.inertia import MassProperties
 from yeadon_addon.mechanics.rotations import about_axis
@@ -50,6 +51,18 @@ def test_a_box_loads_both_arms_only_between_picking_it_up_and_putting_it_down():
     assert extra[90] == pytest.approx(MASS * G / 2, rel=0.02)
     assert analysis.kinetics.mass == pytest.approx(BODY.mass)
     assert "Box is carried in frames 49 to 133" in analysis.findings[0].message
+
+
+def test_a_nudge_as_the_hands_let_go_is_no_second_lift():
+    elbows = both(elbow_flexion=1 + 0.5 * eased(TIME - 1) * eased(4 - TIME))
+    palms = palms_of(performed(TIME, **elbows))
+    centers = palms.mean(axis=1) + np.outer(TIME > 4.1, (0.004, 0, 0))
+    apart = both(shoulder_abduction=0.5 * (eased(1 - TIME) + eased(TIME - 4.4)))
+    motion = performed(TIME, **elbows, **apart)
+    table = Surroundings((block("Table", centers[0] - (0, 0, 0.1), (1, 0.3, 0.02)),))
+    subject, motion = with_box(motion, centers, (palms[0, 0, 0] - 0.02, 0.1, 0.1))
+    analysis = analyze(subject, motion, surroundings=table)
+    assert re.match(r"Box is carried in frames \d+ to \d+\.", analysis.findings[0].message)
 
 
 def test_a_ball_loads_nobody_while_it_flies():

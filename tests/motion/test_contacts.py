@@ -24,6 +24,7 @@ from yeadon_addon.errors import YeadonError
 from yeadon_addon.mechanics.rotations import about_axis
 from yeadon_addon.mechanics.transform import Transform
 from yeadon_addon.motion.analysis import AnalysisSettings, analyze
+from yeadon_addon.motion.analysis.supports import Builder
 from yeadon_addon.motion.contacts import ContactOverride
 from yeadon_addon.motion.flight.planning import plan_repair
 from yeadon_addon.motion.time_series import eased
@@ -188,6 +189,84 @@ def test_feet_that_slide_skate_unless_on_ice(guessing):
     assert not problems(shifted(SQUATTING, x=0.05 * eased(TIME / 2)))
 
 
+@pytest.mark.parametrize("depth", [0.12, 0.2, 0.3, 0.45, 0.6, 0.95, 1.1])
+@pytest.mark.parametrize("thickness", [0.01, 1])
+def test_legs_sink_however_deep_they_stand_in_a_surface(depth, thickness):
+    deck = block("Deck", (0, 0, 1), (3, 3, thickness))
+    analysis = analyzed(Shot(shifted(crouched(0.2 * squats()), z=1 - depth), (deck,)))
+    assert [v.title for v in analysis.verdicts] == [f"Sinks by {100 * depth:.0f} cm"]
+
+
+def test_feet_under_a_table_are_not_inside_it():
+    motion, (chair,) = shots.sitting_on_a_chair()
+    knees, radii = shots.points_of(motion, "thigh_l")
+    top = 0, knees[0, :, 1].min() - 0.1, (knees[0, :, 2] + radii).max() + 0.025
+    motion = replace(motion, links=motion.links[np.zeros(len(motion), dtype=int)])
+    assert not problems(Shot(motion, (chair, block("Table", top, (1, 0.4, 0.02)))))
+
+
+def test_no_floor_is_raised_to_feet_that_miss_the_box_beside_them():
+    raised = shifted(SQUATTING, z=0.45)
+    assert problems(Shot(raised, (block("Box", (0.8, 0, 0.45), (0.6, 0.6, 0.45)),))) == {
+        "hangs_in_air"
+    }
+    assert not problems(Shot(raised, (block("Box", (0.8, 0, 0.9), (0.6, 0.6, 0.45)),)))
+
+
+def pull_ups():
+    """The hands stay at 2.6 m."""
+    bend = 1.8 * squats()
+    arms = both(shoulder_flexion=np.pi - 1.15 * bend, elbow_flexion=2 * bend)
+    motion = performed(TIME, **arms)
+    palms = shots.PROBES.placed(motion.links)[:, shots.PROBES.palms].mean(axis=1)
+    return shifted(motion, *((0, 0, 2.6) - palms).T)
+
+
+def test_feet_that_dangle_from_a_bar_stand_on_no_floor():
+    bar = block("Bar", (0, 0, 2.615), (1.5, 0.03, 0.03))
+    for analysis in analyzed(Shot(pull_ups(), (bar,))), analyzed(pull_ups(), guess_supports=True):
+        assert analysis.contacts.floor == 0
+        assert not analysis.contacts.touching[:, :2].any()
+
+
+def test_a_head_that_brushes_a_beam_does_not_bear_what_the_wrists_would():
+    """The body hangs a little out of plumb, 5 cm from the beam."""
+    motion, (bar,) = shots.swinging_from_a_bar()
+    motion = replace(motion, links=motion.links[np.full(len(motion), 1)])
+    heads, radii = shots.points_of(motion, "head")
+    for side in -1, 1:
+        place = heads[0, -1] + (radii[-1] + 0.05) * np.array([0, 0.8 * side, 0.6])
+        beam = block("Beam", place, (0.1, 0.01, 0.01))
+        analysis = analyzed(Shot(motion, (bar, beam)))
+        assert analysis.contacts.touching[:, REGIONS.index("head")].all()
+        assert np.abs(force_on(analysis, "head")).max() < 0.08 * WEIGHT
+
+
+def test_sliding_without_a_step_is_no_cycle_in_place():
+    deck = block("Deck", (0, 0, 0.5), (2, 8, 0.1))
+    leaving = Transform.of(translation=np.outer(TIME, (0, 0.6, 0))) @ deck.placement
+    analysis = analyzed(Shot(shifted(SQUATTING, z=0.5), (replace(deck, placement=leaving),)))
+    assert {verdict.problem for verdict in analysis.verdicts} == {"skates"}
+    assert "treadmill" not in remarks(analysis)
+
+
+def test_a_foot_that_is_set_down_gently_gets_its_support():
+    time = clock(3, 30)
+    lifted = 1 - eased((time - 0.8) / 0.6)
+    legs = {"hip_flexion_r": lifted, "knee_flexion_r": 2 * lifted}
+    motion = shifted(on_left_foot(performed(time, **legs)), z=0.6)
+    supports = analyzed(motion, floor=0, guess_supports=True).guessed.supports
+    soles = np.vstack([s.outline for s in supports if s.region.startswith("foot")])
+    right = shots.points_of(motion, "foot_r")[0][-1]
+    assert soles[:, 0].min() < right[:, 0].mean()
+
+
+def test_no_block_is_guessed_in_a_shin_over_its_foot():
+    motion = on_left_foot(performed(TIME))
+    builder = Builder(shots.PROBES, motion, SUBJECT.stature)
+    assert not builder.add(REGIONS.index("shank_l"), slice(0, len(motion)), motion.frame_numbers)
+
+
 def test_turning_on_the_spot_is_no_skating():
     turn = Transform.of(about_axis((0, 0, 1), 0.8 * eased(TIME / 2)))
     assert not problems(moved(SQUATTING, turn))
@@ -222,6 +301,17 @@ def test_blocking_is_judged_by_its_poses():
     assert (verdict.problem, verdict.first, verdict.last) == ("off_balance", 25, 48)
     assert not problems(shifted(leaning(TIME, 0), z=np.where(leans * (TIME < 1.2), 0.5, 0)))
     assert problems(shifted(leaning(TIME, 0), z=np.where(TIME > 0.3, 0.5, 0))) == {"hangs_in_air"}
+
+
+def test_limbs_that_are_stepped_on_a_body_that_glides_are_named():
+    gliding = shifted(stepped(SQUATTING, 12), z=0.01 * TIME)
+    assert "stepped, but the body as a whole" in remarks(analyzed(gliding))
+    assert "stepped" not in remarks(analyzed(shots.hanging_jump()))
+
+
+def test_a_forced_contact_that_ends_before_it_begins_is_named():
+    backward = ContactOverride("foot_l", 30, 10, touching=False)
+    assert "from frame 30 to 10" in remarks(analyzed(SQUATTING, contacts=(backward,)))
 
 
 def test_strength_follows_the_published_angle_and_speeds():

@@ -202,6 +202,9 @@ class _Handling:
             lowest = corners[:, 2] < corners[:, 2].min() + thresholds.TOUCH_HEIGHT * stature
             lies = scenery.is_within(thresholds.TOUCH_HEIGHT * stature, frames, corners) & lowest
             resting[run] = lies.any() or not held[run].all()
+        # Fingers that open may nudge it, which is no second lift.
+        for run in stretches(resting, bridge=thresholds.SHORTEST_HOLD * self.motion.rate):
+            resting[run] = True
         return resting
 
     def _speeds(self, points: Array) -> Array:

@@ -1,5 +1,6 @@
 """Stepped keys: poses that are held and then jump, which no acceleration describes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from .thresholds import LONGEST_STEP
 from .time_series import stretches
 
 _SAME_POSE = 1e-6  # no more than rounding
+_LEAST_JUMP = 0.002  # meters
 _FEWEST_STEPS = 3  # a capture that dropped a frame or two is not stepped
 
 
@@ -43,7 +45,7 @@ def unstepped(motion: Motion) -> Stepping:
         )
         return Stepping(motion, len(motion), poses, (Finding(Severity.NOTE, message),))
     if len(brief) < _FEWEST_STEPS:
-        return Stepping(motion, len(motion))
+        return Stepping(motion, len(motion), None, tuple(_partly_stepped(motion)))
     usual = int(np.median([run.stop - run.start for run in brief]))
     is_key = np.array([True, *moves])
     # A longer hold is the same pose several times over.
@@ -58,6 +60,19 @@ def unstepped(motion: Motion) -> Stepping:
     )
     smooth = replace(motion, links=Transform(rotation, translation))
     return Stepping(smooth, int(keys[-1]), None, (Finding(Severity.NOTE, message),))
+
+
+def _partly_stepped(motion: Motion) -> Iterator[Finding]:
+    """Limbs that jump on a root that glides have no smooth path, and no pose is held."""
+    on_root = motion.links[:, :1].inverse().apply(motion.links.translation)
+    steps = np.abs(np.diff(on_root, axis=0)).max(axis=(1, 2))
+    moves = steps > _LEAST_JUMP / 10
+    if (steps > _LEAST_JUMP).sum() > 1 and not (moves[1:] & moves[:-1]).any():
+        message = (
+            "The limbs' keys are stepped, but the body as a whole moves smoothly, so each change "
+            "of pose is judged as a jerk. Step what carries the body too, or spline all keys."
+        )
+        yield Finding(Severity.WARNING, message)
 
 
 def _through(keys: IntArray, values: Array, count: int) -> Array:

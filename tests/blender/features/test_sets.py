@@ -87,6 +87,12 @@ def test_a_keyed_shot_on_modeled_meshes_is_clean(scene, name):
     assert not analyzed(rig).verdicts
 
 
+def test_a_body_that_stands_waist_deep_in_a_crate_sinks_by_its_height(scene):
+    crate = shots.block("Crate", (0, 0, 1), (1, 1, 0.99))
+    rig, _ = staged(shots.Shot(crouched(0.1 * squats()), (crate,)))
+    assert [verdict.title for verdict in analyzed(rig).verdicts] == ["Sinks by 100 cm"]
+
+
 def flipped(cube):
     cube.data.flip_normals()
 

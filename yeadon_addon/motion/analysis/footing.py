@@ -32,6 +32,9 @@ def is_in_place(contacts: Contacts, motion: Motion) -> bool:
     pelvis, belt = motion.links.translation[:, 0, :2], float(length(contacts.belt))
     if belt < thresholds.SLOWEST_BELT * contacts.stature:
         return False
+    # A limb that never swings forward again takes no steps: it just slides.
+    if not (contacts.slides[:, ENDS] @ contacts.belt < -(belt**2) / 2).any():
+        return False
     travel = length(np.polyfit(motion.times, pelvis, 1)[0])
     return bool(travel < thresholds.IN_PLACE_SHARE * belt)
 

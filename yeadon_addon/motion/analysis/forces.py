@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...body.regions import FEET, HANDS
+from ...body.regions import FEET, HANDS, REGIONS
 from ...body.subject import Subject
 from ...mechanics.arrays import Array, IntArray, Mask, axes_about, cross, dot, transposed
 from ...mechanics.motion import Motion
@@ -54,6 +54,9 @@ def divide_forces(
     least, inertial = thresholds.LEAST_MISSING * demand.weight, demand.inertial[:, None]
     force_unit = least + thresholds.SHEAR_NOISE * inertial * (1, 1, 0)
     moment_unit = (least + thresholds.MOMENT_NOISE * inertial) * subject.stature
+    # A grip is taken as a point. What its wrist would supply is no reason to press a chin on a bar.
+    wrists = thresholds.GRIP_MARGIN * demand.weight * subject.stature
+    moment_unit += wrists * _hangs_and_brushes(contacts)[:, None]
     strengths = np.abs(rated.limits).max(axis=0)
     targets = np.hstack(
         [demand.force / force_unit, demand.moment / moment_unit, dot(carried, axes) / strengths]
@@ -117,6 +120,15 @@ def with_smear_returned(
     return replace(
         demand, needs=Wrenches(demand.needs.forces + extra, demand.needs.moments + turns)
     )
+
+
+def _hangs_and_brushes(contacts: Contacts) -> Mask:
+    """The frames in which the hands grip, and only the head, chest or arms touch besides."""
+    above = np.array(
+        [name.startswith(("head", "chest", "upper_arm", "forearm")) for name in REGIONS]
+    )
+    others = contacts.touching & ~contacts.gripping
+    return contacts.gripping.any(axis=1) & others.any(axis=1) & ~others[:, ~above].any(axis=1)
 
 
 def _firmness(contacts: Contacts, rate: float) -> Array:

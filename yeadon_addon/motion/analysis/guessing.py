@@ -51,6 +51,7 @@ class _Rest(NamedTuple):
     region: int
     run: slice
     on_floor: bool = False
+    may_be_a_pause: bool = False
 
     @property
     def is_hand(self) -> bool:
@@ -63,7 +64,10 @@ def guess_supports(motion: Motion, contacts: Contacts, need: Need, friction: flo
     if not guesser.faults.any():
         return Guess()
     rests = sorted(guesser.rests(), key=guesser.unlikelihood)
-    idle = [rest for rest in rests if not guesser.keep_if_needed(rest)]
+    pauses = [rest for rest in rests if rest.may_be_a_pause]
+    idle = [r for r in rests if not (r.may_be_a_pause or guesser.keep_if_needed(r))]
+    # A foot that is set down gently stops nothing, but then another support already bears the body.
+    idle += [r for r in pauses if guesser.touching[r.run].any() and not guesser.keep_if_needed(r)]
     # One foot could bear a body that stands on two.
     for rest in idle:
         is_step = rest.region < FEET.stop and not rest.on_floor
@@ -113,8 +117,9 @@ class _Guesser:
                 # A support stops the body after the part; in a mere pause all stops together.
                 stops = (body[whole] - 2 * slowest[whole, region]).max() > thresholds.STOPPED_SPEED
                 was_there = whole.start == 0 and whole.stop >= min(self.rate, len(still))
-                if stops or was_there or self.grounded[whole].any():
-                    yield from self._stays(_Rest(region, whole))
+                is_sure = stops or was_there or self.grounded[whole].any()
+                if is_sure or region < FEET.stop:
+                    yield from self._stays(_Rest(region, whole, may_be_a_pause=not is_sure))
 
     def unlikelihood(self, rest: _Rest) -> tuple[int, float]:
         """The floor comes first, then feet, seats, hands and the rest; of each, the longest."""
@@ -177,5 +182,5 @@ class _Guesser:
             points = self.centers[start : rest.run.stop, own][:, : 1 if rest.is_hand else None]
             strays = np.maximum.accumulate(length(points - points[0])).min(axis=1)
             stop = start + int((strays < thresholds.REST_DRIFT * self.stature).sum())
-            yield _Rest(rest.region, slice(start, stop))
+            yield rest._replace(run=slice(start, stop))
             start = stop

@@ -1,5 +1,6 @@
 """A body among its surroundings: what it carries and touches, before any force is divided."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -125,6 +126,7 @@ def situation_of(
     findings += [
         *surroundings.findings,
         *stepping.findings,
+        *_backward_overrides(settings),
         *carrying_findings(situation.carryings, take),
     ]
     findings += clip_checks.floor_findings(situation.contacts, bool(surroundings.surfaces))
@@ -171,6 +173,15 @@ def _floor(
     if surroundings.surfaces or settings.guess_supports:
         return floor_beside(surroundings.surfaces, subject, motion, found)
     return Floor(found)
+
+
+def _backward_overrides(settings: AnalysisSettings) -> Iterator[Finding]:
+    for row in (row for row in settings.contacts if row.last < row.first):
+        message = (
+            f"The forced contact {row.limb} runs from frame {row.first} to {row.last}, and so does "
+            "nothing. Swap its frames."
+        )
+        yield Finding(Severity.WARNING, message)
 
 
 def _guess_note(guessed: Guess, surroundings: Surroundings) -> str:

@@ -7,13 +7,14 @@ import numpy as np
 
 from ...body.probes import Probes
 from ...body.regions import ENDS, HANDS, REGIONS, in_words
-from ...mechanics.arrays import Array, IntArray, dot, length
+from ...mechanics.arrays import Array, IntArray, length
 from ...mechanics.motion import Motion
 from ...mechanics.rotations import about_axis
 from ...mechanics.transform import Transform
 from .. import thresholds
-from ..contacts.nearness import UP
-from ..contacts.surfaces import Box, RigidSurface, Sights
+from ..contacts.floor import Floor
+from ..contacts.nearness import UP, Scenery, nearness_of, reach_of
+from ..contacts.surfaces import Box, RigidSurface
 from ..time_series import stretches
 from .footing import allowed_depths
 
@@ -24,6 +25,7 @@ _BAR_LENGTH = 0.08
 _SAME_LEVEL = 0.012
 _JOINED_WITHIN = 0.3
 _ROOM_BELOW = 0.15  # that must be free of the body, under a part that sits, kneels or lies
+_END_RADIUS = 0.03  # by which a foot or a hand fills the room between its probes
 
 _HEADINGS = about_axis(UP, np.radians(np.arange(0, 90, 5)))
 _SIDEWAYS = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
@@ -120,9 +122,10 @@ class Builder:
         return (points[:, None] + radii.mean() / 2 * _SIDEWAYS).reshape(-1, 3)
 
     def _is_over_the_body(self, outline: Array, frame: int) -> bool:
-        """As a seat is while its legs stand."""
+        """As a seat is while its legs stand, or a shin over its foot."""
         offsets = self.centers[frame] - outline.mean(axis=0)
-        beside = length(offsets[:, :2]) - self.probes.radii - np.ptp(outline, axis=0).max() / 2
+        radii = np.where(self.probes.is_flesh, self.probes.radii, _END_RADIUS * self.stature)
+        beside = length(offsets[:, :2]) - radii - np.ptp(outline, axis=0).max() / 2
         depths = -offsets[:, 2] / self.stature
         return bool(((beside < 0) & (depths > _RIM) & (depths < _ROOM_BELOW)).any())
 
@@ -147,25 +150,19 @@ class Builder:
 
     def _intrusions(self, support: Support) -> Array:
         """Where (n, 3) the body passes through it, unless only for an instant."""
-        probes, count = self.probes, len(self.probes.links)
-        reach = probes.radii + thresholds.FLOOR_REACH * self.stature
+        probes, reach = self.probes, reach_of(self.probes, self.stature)
         apart = length(self.centers - support.placement.translation) - length(support.half_size)
         near = np.flatnonzero((apart < reach).any(axis=1))
         if not len(near):
             return np.zeros((0, 3))
-        anchors, lookouts = (
-            ends.reshape(-1, 3) for ends in probes.sight_lines(self.motion.links[near])
-        )
-        met = support.surface.meet(
-            Sights(np.repeat(near, count), anchors, lookouts, np.tile(reach, len(near)))
-        )
-        rows, found = near[met.found // count], met.found % count
-        depths = probes.radii[found] - dot(self.centers[rows, found] - met.points, met.normals)
-        deep = depths > allowed_depths(probes)[found] * self.stature
+        scenery = Scenery(Floor(0.0, is_there=False), (support.surface,))
+        met = nearness_of(probes, Motion(self.motion.links[near], 1.0), scenery, self.stature)
+        deep = -met.gaps > allowed_depths(probes) * self.stature
         # Fingers are straight here, so they pass through what they curl around.
-        deep &= ~(support.is_grip & np.isin(probes.regions[found], range(len(REGIONS))[HANDS]))
-        lasts = len(set(rows[deep].tolist())) >= thresholds.SHORTEST_FAULT * self.motion.rate
-        return np.vstack([met.points[deep & lasts], *self._risings(support)])
+        deep &= ~(support.is_grip & np.isin(probes.regions, range(len(REGIONS))[HANDS]))
+        deep &= deep.any(axis=1).sum() >= thresholds.SHORTEST_FAULT * self.motion.rate
+        inside = (met.gaps + probes.radii)[deep][:, None] * met.normals[deep]
+        return np.vstack([met.centers[deep] - inside, *self._risings(support)])
 
     def _risings(self, support: Support) -> Iterator[Array]:
         """Where a probe comes straight up through it, or goes down, however briefly."""

@@ -13,6 +13,7 @@ from .. import thresholds
 from .surfaces import Sights, Surface
 
 _LOWEST_SHARE = 0.03  # of the frames: a step or two
+_OVERHEAD = 0.45  # statures above the pelvis
 _FAR_BELOW = 100.0  # statures
 
 
@@ -35,6 +36,8 @@ def find_floor(subject: Subject, motion: Motion) -> float:
     resting = np.abs(lowest - np.quantile(lowest, 0.1)) < thresholds.PLANTED_RISE * stature
     if lowest.min() < reach or resting.mean() < thresholds.RESTING_SHARE:
         return 0.0
+    if _hangs(subject, links):
+        return 0.0
     # A body that is moved as one piece does not stand on anything.
     pelvis = links.translation[resting, :1]
     sway = np.ptp(length(corners[resting] - pelvis), axis=0).max()
@@ -55,6 +58,8 @@ def floor_beside(
     lowest = corners[np.arange(len(corners)), corners[..., 2].argmin(axis=1)]
     bottom = float(np.quantile(lowest[:, 2], _LOWEST_SHARE))
     height = bottom if bottom < found - 2 * reach else found
+    if surfaces and height > 0:
+        height = _raised_floor(surfaces, subject, motion, height)
     level = np.abs(lowest[:, 2] - height) < reach
     above, depth = lowest[level] + (0, 0, 2 * reach), _FAR_BELOW * subject.stature
     frames = motion.frame_numbers[samples[level]]
@@ -65,6 +70,36 @@ def floor_beside(
         # Any surface has a nearest point, but only one that the line crosses faces back up it.
         covered[met.found[met.normals[:, 2] > 0]] = True
     return Floor(height, is_there=not surfaces or 2 * covered.sum() < len(covered))
+
+
+def _raised_floor(
+    surfaces: Sequence[Surface], subject: Subject, motion: Motion, height: float
+) -> float:
+    """A floor above zero is only surmised from feet at that `height`, and a set may belie it."""
+    samples, reach = floor_samples(len(motion)), thresholds.FLOOR_REACH * subject.stature
+    corners, frames = _corners(subject, motion.links[samples]), motion.frame_numbers[samples]
+    ends, count = corners.reshape(-1, 3), corners.shape[1]
+    around = Sights(np.repeat(frames, count), ends + 1e-6, ends, np.full(len(ends), reach))
+    depth = _FAR_BELOW * subject.stature
+    below = ends[:1] - np.array([0.0, 0.0, depth])
+    from_below = Sights(frames[:1], below - 1e-6, below, np.array([2 * depth]))
+    held, bottom = np.zeros(len(frames), dtype=bool), height
+    for surface in surfaces:
+        held[surface.meet(around).found // count] = True
+        bottom = surface.meet(from_below).points[:, 2].min(initial=bottom)
+    if bottom < height - reach:  # the set would stick through it
+        return max(float(bottom), 0.0)
+    # Feet that dangle under a bar or stand on a rung show no floor.
+    level = np.abs(corners[..., 2].min(axis=1) - height) < reach
+    return 0.0 if held[level].all() else height
+
+
+def _hangs(subject: Subject, links: Transform) -> bool:
+    """Whether both hands stay in one place over the body, as on a bar."""
+    hands = _corners(subject, links)[:, -2:]
+    trunk = links.translation[:, :1, 2] + _OVERHEAD * subject.stature
+    stray = np.ptp(hands, axis=0).max() / subject.stature
+    return bool(stray < thresholds.REST_DRIFT and (hands[..., 2] > trunk).mean() > 0.5)
 
 
 def _corners(subject: Subject, links: Transform) -> Array:

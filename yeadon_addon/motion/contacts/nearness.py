@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...body.probes import Probes
-from ...body.regions import FEET
-from ...mechanics.arrays import Array, IntArray, Mask, axes_about, dot
+from ...body.regions import FEET, REGIONS
+from ...mechanics.arrays import Array, IntArray, Mask, axes_about, dot, length
 from ...mechanics.motion import Motion
 from .. import thresholds
 from .floor import Floor
-from .surfaces import Sights, Surface
+from .surfaces import Meetings, Sights, Surface
 
 ON_FLOOR = -1  # in place of a surface's number
 UP = np.array([0.0, 0.0, 1.0])
@@ -57,10 +57,8 @@ def nearness_of(probes: Probes, motion: Motion, scenery: Scenery, stature: float
     numbers = np.full(len(flat), ON_FLOOR)
     if scenery.surfaces:
         anchors, lookouts = (ends.reshape(-1, 3) for ends in probes.sight_lines(motion.links))
-        # A raised heel still tells how the sole lies on its surface.
-        reach = np.where(probes.regions < FEET.stop, 2, 1) * thresholds.FLOOR_REACH * stature
         frames = np.repeat(motion.frame_numbers, shape[1])
-        sights = Sights(frames, anchors, lookouts, radii + np.tile(reach, len(motion)))
+        sights = Sights(frames, anchors, lookouts, np.tile(reach_of(probes, stature), len(motion)))
         for number, surface in enumerate(scenery.surfaces):
             met = surface.meet(sights)
             apart = dot(flat[met.found] - met.points, met.normals) - radii[met.found]
@@ -68,13 +66,63 @@ def nearness_of(probes: Probes, motion: Motion, scenery: Scenery, stature: float
             nearer = met.found[is_nearer]
             gaps[nearer], normals[nearer] = apart[is_nearer], met.normals[is_nearer]
             drifts[nearer], numbers[nearer] = motion.rate * met.steps[is_nearer], number
-    return Nearness(
+    near = Nearness(
         centers,
         gaps.reshape(shape),
         normals.reshape(centers.shape),
         drifts.reshape(centers.shape),
         numbers.reshape(shape),
     )
+    for number, surface in enumerate(scenery.surfaces):
+        _bury_feet(near, probes, motion, surface, number, stature)
+    return near
+
+
+def reach_of(probes: Probes, stature: float) -> Array:
+    """How far each probe looks. A raised heel still tells how the sole lies on its surface."""
+    reach = np.where(probes.regions < FEET.stop, 2, 1) * thresholds.FLOOR_REACH * stature
+    return probes.radii + reach
+
+
+def _bury_feet(
+    near: Nearness, probes: Probes, motion: Motion, surface: Surface, number: int, stature: float
+) -> None:
+    """Gives `near` the depth of a foot that lies under a surface which the body passes through.
+
+    That is too deep for the foot to see, and the shin would seem to rest there.
+    """
+    grazes = (near.surfaces == number) & (near.gaps < thresholds.TOUCH_HEIGHT * stature)
+    rows = np.flatnonzero(grazes[:, probes.is_flesh].any(axis=1))
+    if not len(rows):
+        return
+    trunk = [probes.starts[REGIONS.index(part)] for part in ("chest", "pelvis")]
+    for side in "lr":
+        foot, shank, thigh = (
+            probes.of(REGIONS.index(f"{part}_{side}")) for part in ("foot", "shank", "thigh")
+        )
+        line = [*trunk, thigh.start, shank.start, shank.stop - 1]
+        sole = near.centers[rows, foot].mean(axis=1)
+        joints = [*(near.centers[rows, probe] for probe in line), sole]
+        frames = np.tile(motion.frame_numbers[rows], len(line))
+        pierced = _crossings(surface, frames, np.vstack(joints[:-1]), np.vstack(joints[1:]))
+        # Of a box's top and its bottom, the body meets the top first.
+        among, first = np.unique(pierced.found % len(rows), return_index=True)
+        deep, soles, tops = rows[among], sole[among], pierced.points[first, 2:]
+        # A rung or the edge of a seat may be in a leg's way too, but does not cover the foot.
+        above = soles * (1, 1, 0) + (tops + thresholds.FLOOR_REACH * stature) * UP
+        covers = _crossings(surface, motion.frame_numbers[deep], above, soles)
+        buried = deep[covers.found], foot
+        normals = covers.normals[:, None]
+        near.gaps[buried] = dot(near.centers[buried] - covers.points[:, None], normals)
+        near.normals[buried], near.surfaces[buried] = normals, number
+        near.drifts[buried] = motion.rate * covers.steps[:, None]
+
+
+def _crossings(surface: Surface, frames: IntArray, starts: Array, ends: Array) -> Meetings:
+    """Where lines go down through a surface that is more level than steep."""
+    met = surface.meet(Sights(frames, starts, ends, length(ends - starts)))
+    crosses = (dot(ends[met.found] - met.points, met.normals) < 0) & (met.normals[:, 2] > 0.7)
+    return Meetings._make(values[crosses] for values in met)
 
 
 def can_grip(
