@@ -53,6 +53,17 @@ def test_a_box_loads_both_arms_only_between_picking_it_up_and_putting_it_down():
     assert "Box is carried in frames 49 to 133" in analysis.findings[0].message
 
 
+def test_a_box_that_overhangs_its_stand_rests_on_it_though_the_hands_stay():
+    motion = performed(TIME, **both(elbow_flexion=1 + 0.5 * eased(TIME - 2) * eased(5 - TIME)))
+    palms = palms_of(motion)
+    centers = palms.mean(axis=1)
+    stand = Surroundings((block("Stand", centers[0] - (0, 0, 0.1), (0.03, 0.03, 0.02)),))
+    carrying = with_box(motion, centers, (palms[0, 0, 0] - 0.02, 0.1, 0.1))
+    assert borne(analyze(*carrying, surroundings=stand))[[20, 105, 170]] == pytest.approx(
+        [0, 1, 0], abs=0.06
+    )
+
+
 def test_a_nudge_as_the_hands_let_go_is_no_second_lift():
     elbows = both(elbow_flexion=1 + 0.5 * eased(TIME - 1) * eased(4 - TIME))
     palms = palms_of(performed(TIME, **elbows))

@@ -18,6 +18,7 @@ from .contacts.nearness import Scenery
 from .time_series import faded, stretches
 
 _HAND_LEVER = 0.05  # m; a hand would as soon push with 1 N as twist with this many N·m
+_MOST_SAMPLES = 100  # along each side of a prop's underside
 _FASTENED = 1e-3  # m that a prop may stray on its carrier and still be part of it
 
 
@@ -198,14 +199,23 @@ class _Handling:
         stature, resting = self.subject.stature, np.zeros_like(held)
         still = self._speeds(self.corners).max(axis=1) < thresholds.RESTING_SPEED * stature
         for run in stretches(still):
-            frames, corners = self.motion.frame_numbers[[run.start] * 8], self.corners[run.start]
-            lowest = corners[:, 2] < corners[:, 2].min() + thresholds.TOUCH_HEIGHT * stature
-            lies = scenery.is_within(thresholds.TOUCH_HEIGHT * stature, frames, corners) & lowest
-            resting[run] = lies.any() or not held[run].all()
+            resting[run] = not held[run].all() or self._lies(scenery, run.start)
         # Fingers that open may nudge it, which is no second lift.
         for run in stretches(resting, bridge=thresholds.SHORTEST_HOLD * self.motion.rate):
             resting[run] = True
         return resting
+
+    def _lies(self, scenery: Scenery, index: int) -> bool:
+        """Whether anything is right under it. A beam on trestles has nothing under its corners."""
+        reach, frame = thresholds.TOUCH_HEIGHT * self.subject.stature, self.frames[index]
+        counts = np.clip(2 * self.half_size // reach + 2, 2, _MOST_SAMPLES).astype(int)
+        ticks = [np.linspace(-1, 1, count) for count in counts]
+        upward = int(np.abs(frame.rotation[2]).argmax())
+        ticks[upward] = -np.sign(frame.rotation[2, [upward]])
+        grid = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 3)
+        underside = frame.apply(self.middle + grid * self.half_size)
+        frames = np.full(len(underside), self.motion.frame_numbers[index])
+        return bool(scenery.is_within(reach, frames, underside).any())
 
     def _speeds(self, points: Array) -> Array:
         if len(points) < 2:

@@ -64,11 +64,8 @@ def guess_supports(motion: Motion, contacts: Contacts, need: Need, friction: flo
     if not guesser.faults.any():
         return Guess()
     rests = sorted(guesser.rests(), key=guesser.unlikelihood)
-    pauses = [rest for rest in rests if rest.may_be_a_pause]
-    idle = [r for r in rests if not (r.may_be_a_pause or guesser.keep_if_needed(r))]
-    # A foot that is set down gently stops nothing, but then another support already bears the body.
-    idle += [r for r in pauses if guesser.touching[r.run].any() and not guesser.keep_if_needed(r)]
-    # One foot could bear a body that stands on two.
+    idle = [rest for rest in rests if rest.may_be_a_pause or not guesser.keep_if_needed(rest)]
+    # One foot could bear a body that stands on two, and one that is set down gently stops nothing.
     for rest in idle:
         is_step = rest.region < FEET.stop and not rest.on_floor
         if is_step and guesser.builder.is_beside_a_block(rest.region, rest.run):
