@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import Finding, Severity
-from ..mechanics.arrays import Array, IntArray
+from ..mechanics.arrays import Array, IntArray, Mask
 from ..mechanics.motion import Motion
 from ..mechanics.rotations import orthonormal
 from ..mechanics.transform import Transform
@@ -31,8 +31,7 @@ class Stepping(NamedTuple):
 def unstepped(motion: Motion) -> Stepping:
     """Animation on twos to fours gets its in-betweens. Longer steps are blocking."""
     parts = motion.links.translation, motion.links.rotation
-    changes = (np.abs(np.diff(part, axis=0)).reshape(len(motion) - 1, -1) for part in parts)
-    moves = np.maximum(*(change.max(axis=1) for change in changes)) > _SAME_POSE
+    moves = changes_of(motion)
     holds = stretches(~moves)
     # A run of n unchanged steps is a pose that shows for n + 1 frames.
     brief = [run for run in holds if run.stop - run.start + 1 <= LONGEST_STEP * motion.rate]
@@ -52,7 +51,7 @@ def unstepped(motion: Motion) -> Stepping:
     for run in (run for run in holds if run not in brief):
         is_key[run.start : run.stop + 1 - usual : usual + 1] = True
     keys = np.flatnonzero(is_key)
-    translation, rotation = (_through(keys, part[keys], len(motion)) for part in parts)
+    translation, rotation = (through(keys, part[keys], len(motion)) for part in parts)
     rotation[~is_key] = orthonormal(rotation[~is_key])
     message = (
         f"The keys are stepped: poses are held for {usual + 1} frames. The motion is judged along "
@@ -75,9 +74,20 @@ def _partly_stepped(motion: Motion) -> Iterator[Finding]:
         yield Finding(Severity.WARNING, message)
 
 
-def _through(keys: IntArray, values: Array, count: int) -> Array:
-    """A cubic curve through the `values` at the `keys`, exact for a parabola, on every frame."""
-    slopes = np.gradient(values, keys, axis=0, edge_order=2 if len(keys) > 2 else 1)
+def changes_of(motion: Motion) -> Mask:
+    """Whether the pose changes from each frame to the next."""
+    parts = motion.links.translation, motion.links.rotation
+    changes = (np.abs(np.diff(part, axis=0)).reshape(len(motion) - 1, -1) for part in parts)
+    return np.maximum(*(change.max(axis=1) for change in changes)) > _SAME_POSE
+
+
+def through(keys: IntArray, values: Array, count: int, slopes: Array | None = None) -> Array:
+    """A cubic curve through the `values` at the `keys`, on every frame.
+
+    Without `slopes` it takes those that are exact for a parabola.
+    """
+    if slopes is None:
+        slopes = np.gradient(values, keys, axis=0, edge_order=2 if len(keys) > 2 else 1)
     frames, shape = np.arange(count), (-1, *[1] * (values.ndim - 1))
     before = np.minimum(np.searchsorted(keys, frames, "right") - 1, len(keys) - 2)
     span = np.diff(keys)[before].reshape(shape)

@@ -14,6 +14,7 @@ PLANTED_SUPPORT = 0.3  # body weights that the motion must need for any limb to 
 TOUCH_HEIGHT = 0.012  # statures above its own floor, within which a moving limb touches
 SWING_SPEED = 0.5  # statures a second beyond the slowest touching limb, from which one swings
 LANDING_SPEED = 1.0  # statures a second, above which a limb that comes or goes only skims
+FIXED_SPEED = 0.02  # statures a second, below which a limb is fixed, whatever the filter says
 SKIMMING = 0.05  # seconds for which it may do so
 SHORTEST_FLIGHT = 0.06  # seconds without contact that make a flight
 SOLE_GIVE = 0.03  # statures that part of a tilted sole may rise and still bear on the floor
@@ -115,6 +116,39 @@ LOWEST_HIPS = 0.03  # statures above the floor, which the flesh keeps even when 
 UP_HEAD_START = 0.25  # points for the expected axis, and as many for that of the rest pose
 LEAST_UP_SCORE = 0.7  # points, of at most two, that another axis needs
 CERTAIN_UP_LEAD = 0.5  # points; with a smaller lead the choice gets a warning
+
+# Make Physical. Its costs are squares, so each weight makes its unit cost as much as 1.
+CORRECTION_SECONDS = 0.1  # over which a change costs as much as the correction's own size
+FORCE_WEIGHT = 200.0  # for a body weight that no contact supplies
+WEIGHT_PER_KILOGRAM = 9.81  # N; the unit stays the same under any gravity
+MOMENT_LEVER = 0.25  # statures at which such a force weighs as much as a missing moment
+STRENGTH_WEIGHT = 10.0  # for a torque that is twice the joint's strength
+BARRIER = 1e-3  # keeps forces and torques a little inside their limits, which smooths the cost
+JOLT_WEIGHT = 8.0  # for a body weight beyond a comfortable push
+COMFORTABLE_PUSH = 2.6  # body weights, about as in a standing jump
+PUSH_SECONDS = 0.06  # in which that builds up
+HARDEST_PUSH = 5.5  # body weights, beyond which a motion is at fault even without a verdict
+CONTACT_WEIGHT = 3000.0  # for a stature off a surface
+SLIDING_SECONDS = 0.2  # in which a slide covers a distance that costs as much
+RANGE_WEIGHT = 200.0  # for a radian beyond a joint's range
+WORST_MISSING = 0.05  # body weights that may stay missing on any frame
+BEARING_RISE = 0.016  # statures above its region's lowest, up to which a probe bears
+SOLE_RESERVE_SHARE = 0.15  # of the way to its middle, by which a region bears inside its outline
+SETTLING = 0.1  # seconds at either end of a sound stance, in which a foot may still be moving
+SETTLED_SPEED = 0.06  # statures a second, from which it is
+TOE_OFF = 0.15  # seconds beside a flight in which a heel may rise
+FAULT_REACH = 0.5  # seconds from a verdict, within which corners are rounded and strength is strict
+ROUNDING_CUTOFF = 4.0  # Hz
+STRAIN_ROOM = 1.3  # times its filtered load, which a joint may bear where the motion is sound
+TOE_STRENGTH = 20.0  # times the table's
+RANGE_MARGINS = {
+    "knee_flexion": radians(8),
+    "elbow_flexion": radians(15),
+    "hip_flexion": radians(25),
+}
+FOLDING_MARGIN = radians(20)  # more at the upper end, where flesh gives
+LOOP_GAP = 0.003  # statures between a joint's first and last place, within which a clip loops
+LOOP_TURN = radians(1.5)
 
 # Flights. All are assumed, the first three a little beyond athletes without a trampoline.
 FASTEST_RISE = 5.0  # m/s

@@ -11,7 +11,7 @@ from support import studio
 from support.layouts import drawn
 from testbed import shots
 from testbed.performances import BODY, G, moved, performed, shifted
-from testbed.rigs import make_rig
+from testbed.rigs import make_rig, modeled
 from testbed.shots import SHOTS, TIME, both, crouched, squats
 from testbed.subjects import typical_subject
 from yeadon_addon.blender.animation.baking import bake_motion
@@ -39,21 +39,6 @@ def new_set(rig):
     rig.yeadon_analysis.set_collection = collection = bpy.data.collections.new("Stage")
     bpy.context.scene.collection.children.link(collection)
     return collection
-
-
-def modeled(piece, collection):
-    """A scaled cube, keyed on every frame if the piece moves."""
-    bpy.ops.mesh.primitive_cube_add()
-    cube = bpy.context.object
-    cube.name, cube.rotation_mode = piece.name, "QUATERNION"
-    cube.users_collection[0].objects.unlink(cube)
-    collection.objects.link(cube)
-    matrices = piece.placement.matrix.reshape(-1, 4, 4) @ np.diag([*piece.shape.half_size, 1])
-    for frame, matrix in enumerate(matrices, 1):
-        cube.matrix_basis = Matrix(matrix.tolist())
-        for path in ("location", "rotation_quaternion") * (len(matrices) > 1):
-            cube.keyframe_insert(path, frame=frame)
-    return cube
 
 
 def staged(shot):

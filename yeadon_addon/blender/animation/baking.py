@@ -26,8 +26,8 @@ from .controls import Control, controls_of, is_control_rig, posing_controls
 from .curves import check_takes_action, use_action, write_curves, write_rotations, write_switch
 from .sampling import check_posed, snapshot_steps
 
-_NOTICEABLE = 0.002  # m
-_TOO_FAR = 0.03  # m
+NOTICEABLE = 0.002  # m
+TOO_FAR = 0.03  # m
 _BENT = 0.001  # m, at a joint or a meter from it
 _LEVER = 0.1  # m from a link's center of mass, where a wrong turn counts as a distance
 _SINGLE_PRECISION = 1e-6  # of a coordinate
@@ -81,7 +81,7 @@ def bake_motion(
     with ExitStack() as undo:
         rounds = 1 if constraints else _MOST_ROUNDS
         played = finish(_settle(solver, motion, state, goals, write, undo, rounds))
-        if constraints and _gaps(played, motion.links).max() > _BENT:
+        if constraints and gaps(played, motion.links).max() > _BENT:
             undo.close()
             findings += _turn_off_limits(figure)
             off = _held_off(figure) + enabled_constraints(figure)
@@ -101,17 +101,17 @@ def bake_change_steps(
     Raises:
         YeadonError: If the rig cannot follow. Nothing is changed then.
     """
-    changed = np.flatnonzero(_gaps(motion.links, animated.links).max(axis=1) > IN_PLACE)
+    changed = np.flatnonzero(gaps(motion.links, animated.links).max(axis=1) > IN_PLACE)
     if not len(changed):
         return None
     solver, first = ChannelSolver(figure, controls_of(figure)), motion.first_frame
     count, part = len(solver.controls), slice(changed[0], changed[-1] + 1)
-    matrices = yield from _snapshots(
+    matrices = yield from snapshots(
         solver, motion, lambda: np.concatenate([solver.snapshot(), solver.bases()])
     )
     before = to_transform(matrices[:, -count:], 1.0)
     state = RigState(matrices[part, :-count], before[part])
-    if _gaps(solver.link_frames(state.matrices), animated.links[part]).max() > _NOTICEABLE:
+    if gaps(solver.link_frames(state.matrices), animated.links[part]).max() > NOTICEABLE:
         raise YeadonError("The animation has changed since the preview: preview again.")
 
     def write(channels: Transform, undo: ExitStack) -> None:
@@ -127,7 +127,7 @@ def bake_change_steps(
     with ExitStack() as undo:
         played = yield from _settle(solver, wanted, state, goals, write, undo)
         distance, findings = _shortfall(figure, wanted, played)
-        if distance > _TOO_FAR:
+        if distance > TOO_FAR:
             raise YeadonError(
                 f"{findings[0]} Nothing was changed. Bake the rig to plain keys first."
             )
@@ -163,11 +163,11 @@ def _settle(
     channels = solver.step(state, goals)
     for _ in range(rounds):
         undo.close()
-        undo.callback(_evaluate_again)
+        undo.callback(evaluate_again)
         write(channels, undo)
-        state = RigState((yield from _snapshots(solver, motion, solver.snapshot)), channels)
+        state = RigState((yield from snapshots(solver, motion, solver.snapshot)), channels)
         played = solver.link_frames(state.matrices)[:, : motion.links.translation.shape[1]]
-        if _gaps(played, motion.links).max() < tolerance:
+        if gaps(played, motion.links).max() < tolerance:
             break
         channels = solver.step(state, goals)
         if np.max(solver.changes(state, channels)) < tolerance:
@@ -230,14 +230,14 @@ class _NewActions:
         return action
 
 
-def _snapshots(solver: ChannelSolver, motion: Motion, take: Callable[[], Array]) -> Steps[Array]:
+def snapshots(solver: ChannelSolver, motion: Motion, take: Callable[[], Array]) -> Steps[Array]:
     frames = motion.first_frame, motion.last_frame
     return snapshot_steps(
         solver.figure, bpy.context.scene, *frames, take=take, needed=solver.objects
     )
 
 
-def _evaluate_again() -> None:
+def evaluate_again() -> None:
     scene = bpy.context.scene
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
@@ -283,9 +283,9 @@ def _shortfall(figure: Figure, motion: Motion, played: Transform) -> tuple[float
         "motion: a constraint, a driver or a blended action holds it back."
     )
     worst = float(distances.max())
-    return worst, [Finding(Severity.WARNING, message)] if worst > _NOTICEABLE else []
+    return worst, [Finding(Severity.WARNING, message)] if worst > NOTICEABLE else []
 
 
-def _gaps(first: Transform, second: Transform) -> Array:
+def gaps(first: Transform, second: Transform) -> Array:
     turns = np.abs(first.rotation - second.rotation).max(axis=(-1, -2))
     return np.maximum(turns, np.abs(first.translation - second.translation).max(axis=-1))

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from bpy.types import Object, PoseBone
 
 from ...motion.ik.limbs import limbs_of
+from ..data.compat import action_curves
 from ..figure.figure import Figure
 
 Control: TypeAlias = PoseBone | Object
@@ -17,6 +18,9 @@ Controls: TypeAlias = dict[Control, int]
 # what the others leave: its IK shortens a bending limb, and its spine bends along a curve.
 _RIGIFY_NAME = re.compile(r"DEF-(.*?)((?:[._-][LlRr])?(?:\.\d+)?)")
 _RIGIFY_FORMS = "{}", "{}_fk", "{}_ik", "{}_ik_target", "{}_tweak", "tweak_{}"
+_RIGIFY_LIMB = re.compile(
+    r"(?P<bone>upper_arm|forearm|hand|thigh|shin|foot|toe)_(?P<kind>ik|fk)(?P<side>[._-][LR].*)"
+)
 _RIGIFY_TRUNK = {"torso": "pelvis", "neck": "neck_1", "head": "head"}
 _RIGIFY_MECHANISM = "DEF-", "MCH-", "ORG-", "VIS_"
 _COPYING = {"COPY_TRANSFORMS", "COPY_LOCATION", "COPY_ROTATION"}
@@ -42,6 +46,36 @@ def controls_of(figure: Figure) -> Controls:
         return controls | dict(_rigify_controls(figure))
     own = {bone: link for link, bone in enumerate(bones) if is_free(bone)}
     return controls | dict(_targets(figure)) | own
+
+
+def main_controls(figure: Figure) -> Controls:
+    """Those that an animator works with: on Rigify the torso, and the IK or FK that is in use."""
+    controls, armature = controls_of(figure), figure.armature
+    if not _is_rigify(armature):
+        return controls
+    trunk = {name for name, link in _RIGIFY_TRUNK.items() if link in figure.tree.names}
+    return {
+        control: link
+        for control, link in controls.items()
+        if not isinstance(control, PoseBone)
+        or control.name in trunk
+        or _is_in_use(control, armature)
+    }
+
+
+def _is_in_use(control: PoseBone, armature: Object) -> bool:
+    if not (parts := _RIGIFY_LIMB.fullmatch(control.name)):
+        return False
+    limb = "upper_arm" if parts["bone"] in {"upper_arm", "forearm", "hand"} else "thigh"
+    holder: Any = armature.pose.bones.get(f"{limb}_parent{parts['side']}")
+    if holder is None or "IK_FK" not in holder:
+        return True
+    action = armature.animation_data.action if armature.animation_data else None
+    curves = action_curves(action) if action else []
+    path = f'{holder.path_from_id()}["IK_FK"]'
+    values = [k.co[1] for c in curves if c.data_path == path for k in c.keyframe_points]
+    unused = 1.0 if parts["kind"] == "ik" else 0.0
+    return any(value != unused for value in values or [holder["IK_FK"]])
 
 
 def posing_controls(figure: Figure) -> tuple[Controls, set[PoseBone]]:

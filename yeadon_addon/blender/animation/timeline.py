@@ -11,12 +11,20 @@ from ..data.keys import RAGDOLL
 from ..data.selection import set_members
 from ..data.units import frame_rate
 from ..figure.figure import Figure
+from .layers import influence_of, layer_frames
 
 
 def animated_frames(armature: Object, scene: Scene) -> tuple[int, int]:
     """The action's frame range, or the scene's if anything but that action moves the armature."""
     animation = armature.animation_data
-    if animation is None or animation.action is None or _strips(armature) or armature.get(RAGDOLL):
+    if (frames := layer_frames(armature)) and not armature.get(RAGDOLL):
+        return frames
+    if (
+        animation is None
+        or animation.action is None
+        or strips_of(armature)
+        or armature.get(RAGDOLL)
+    ):
         return scene.frame_start, scene.frame_end
     first, last = animation.action.frame_range[:]
     return ceil(round(first, 3)), floor(round(last, 3))
@@ -25,7 +33,7 @@ def animated_frames(armature: Object, scene: Scene) -> tuple[int, int]:
 def is_animated(armature: Object) -> bool:
     """Whether an action or a strip moves the armature."""
     animation = armature.animation_data
-    return bool(animation and (animation.action or _strips(armature)))
+    return bool(animation and (animation.action or strips_of(armature)))
 
 
 def first_frame(armature: Object, scene: Scene) -> int:
@@ -41,7 +49,10 @@ def animation_state(figure: Figure, scene: Scene) -> object:
         figure.bones,
         figure.tree.inertias.mass.round(6).tolist(),
         animation and animation.action and animation.action.session_uid,
-        [(s.frame_start, s.frame_end, s.action_frame_start, s.scale) for s in _strips(armature)],
+        [
+            (s.frame_start, s.frame_end, s.action_frame_start, s.scale, influence_of(s))
+            for s in strips_of(armature)
+        ],
     )
 
 
@@ -69,7 +80,7 @@ def keeping_frame(scene: Scene) -> Iterator[None]:
         scene.frame_set(frame, subframe=subframe)
 
 
-def _strips(armature: Object) -> list[Any]:
+def strips_of(armature: Object) -> list[Any]:
     animation = armature.animation_data
     tracks = animation.nla_tracks if animation and animation.use_nla else ()
     return [strip for track in tracks if not track.mute for strip in track.strips if not strip.mute]

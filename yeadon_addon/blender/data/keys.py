@@ -26,6 +26,7 @@ RAGDOLL_ROLE = "yeadon_ragdoll_role"  # on its objects: the name that each was g
 
 # On a baked action.
 COVERED = "yeadon_covered"  # what its channels held before it
+LAYER = "yeadon_layer"  # if it is an additive layer: the first and last frame of its clip
 
 # In a file with library overrides.
 OVERRIDES = "yeadon_overrides"  # on a text: how they differ from their assets; on a scene: that

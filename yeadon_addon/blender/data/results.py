@@ -58,22 +58,23 @@ class Results(dict[int, "Result[_Value]"]):
 
 ANALYSES: "Results[Analysis]" = Results()
 PREVIEWS: "Results[Plan]" = Results()
+REPAIRS: "Results[Any]" = Results()
+_ALL: "tuple[Results[Any], ...]" = ANALYSES, PREVIEWS, REPAIRS
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _forget_all(*_: object) -> None:
-    ANALYSES.clear()
-    PREVIEWS.clear()
+    for results in _ALL:
+        results.clear()
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _notice_edits(scene: Scene, depsgraph: Depsgraph) -> None:
     updated = depsgraph.id_type_updated
-    if not ((ANALYSES or PREVIEWS) and (updated("ACTION") or updated("MESH"))):
+    if not (any(_ALL) and (updated("ACTION") or updated("MESH"))):
         return
     changed = {update.id.original.session_uid for update in depsgraph.updates}
-    results: list[tuple[int, Result[Any]]] = [*ANALYSES.items(), *PREVIEWS.items()]
-    for uid, result in results:
+    for uid, result in [pair for results in _ALL for pair in results.items()]:
         if result.sources & changed and not result.edited:
             result.edited = True
             if result is ANALYSES.get(uid):

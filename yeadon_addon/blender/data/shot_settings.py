@@ -8,8 +8,8 @@ from typing import Any
 
 from bpy.types import Collection, Object
 
-SETTINGS = "yeadon_analysis", "yeadon_flight"
-_CONTACTS = "contacts"
+SETTINGS = "yeadon_analysis", "yeadon_flight", "yeadon_repair"
+_LISTS = "contacts", "pins"
 
 
 def changed_settings(override: Any) -> dict[str, Any]:
@@ -17,9 +17,9 @@ def changed_settings(override: Any) -> dict[str, Any]:
     for name in filter(override.is_property_set, SETTINGS):  # reading one would create it
         own, asset = (_fields(getattr(o, name)) for o in (override, _asset_of(override)))
         changed = {field: value for field, value in own.items() if value != asset.get(field)}
-        if _CONTACTS in changed:
-            known = {row["name"] for row in asset[_CONTACTS]}
-            changed[_CONTACTS] = [row for row in own[_CONTACTS] if row["name"] not in known]
+        for rows in changed.keys() & _LISTS:
+            known = {row["name"] for row in asset[rows]}
+            changed[rows] = [row for row in own[rows] if row["name"] not in known]
         if changed:
             changes[name] = changed
     return changes
@@ -31,9 +31,9 @@ def restore_settings(override: Any, changes: dict[str, Any]) -> None:
         group, asset = getattr(override, name), _fields(getattr(_asset_of(override), name))
         present = _fields(group)
         for field, value in changed.items():
-            if field == _CONTACTS:
-                for row in [row for row in value if row["name"] not in group.contacts]:
-                    _set(group.contacts.add(), row)
+            if field in _LISTS:
+                for row in [row for row in value if row["name"] not in getattr(group, field)]:
+                    _set(getattr(group, field).add(), row)
             elif present.get(field) == asset.get(field):
                 _set(group, {field: value})
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from typing import Any
 
 import bpy
 from bpy.types import Context, Object
@@ -57,16 +58,35 @@ def guess_active(context: Context) -> Steps[Guess]:
 
 def override_contact(context: Context, armature: Object, touching: bool) -> None:
     """For the active bone's region, over the preview range or else from the present frame."""
-    scene, region = context.scene, "foot_l"
-    if armature.mode == "POSE" and (bone := context.active_pose_bone) is not None:
-        figure = current_figure(context, armature)
-        kind, _, side = str(figure.subject.segments[link_of_bone(figure, bone)]).rpartition("_")
-        region = f"{_REGIONS_OF_DIGITS.get(kind, kind)}_{side}" if kind else side
+    scene, region = context.scene, active_region(context, armature) or "foot_l"
     first, last = scene.frame_current, scene.frame_current + _NEW_CONTACT_FRAMES
     if scene.use_preview_range:
         first, last = scene.frame_preview_start, scene.frame_preview_end
     make_editable(armature)
     _add_row(armature, ContactOverride(region, first, last, touching))
+
+
+def active_region(context: Context, armature: Object) -> str | None:
+    """The region of the active bone, in Pose Mode."""
+    if armature.mode != "POSE" or (bone := context.active_pose_bone) is None:
+        return None
+    figure = current_figure(context, armature)
+    kind, _, side = str(figure.subject.segments[link_of_bone(figure, bone)]).rpartition("_")
+    return f"{_REGIONS_OF_DIGITS.get(kind, kind)}_{side}" if kind else side
+
+
+def remove_row(armature: Object, rows: Any, index: int, kind: str) -> None:
+    """From a list of the armature's settings, such as its contacts."""
+    make_editable(armature)
+    if index >= len(rows):
+        raise YeadonError(f"There is no {kind} {index}: the list has {len(rows)}.")
+    try:
+        rows.remove(index)
+    except TypeError as error:
+        raise YeadonError(
+            f"This {kind} comes from the file that {armature.name} is linked from. Remove it "
+            "there, or change its frames here."
+        ) from error
 
 
 def _add_row(armature: Object, contact: ContactOverride) -> None:

@@ -83,7 +83,10 @@ def analyze(
     `motion` places the links of `subject` in the world, in meters; a glued-on first pose is left
     out. Raises `YeadonError` if it is too short or has a pose that is not a number.
     """
-    situation = situation_of(subject, motion, settings or AnalysisSettings(), surroundings)
+    return analysis_of(situation_of(subject, motion, settings or AnalysisSettings(), surroundings))
+
+
+def analysis_of(situation: Situation) -> Analysis:
     found, demand = _unjudged(situation)
     rules = VerdictRules(
         situation, demand, found.kinetics, found.forces, found.shortfall, found.joints

@@ -18,7 +18,7 @@ from ..contacts.floor import Floor, find_floor, floor_beside
 from ..contacts.nearness import Scenery
 from ..contacts.surfaces import Surface
 from ..kinetics import Kinetics, center_of_mass
-from ..stepped import Stepping, unstepped
+from ..stepped import Stepping, changes_of, unstepped
 from ..time_series import derivatives
 from .demand import Demand, demand_of
 from .guessing import Guess, guess_supports
@@ -72,6 +72,11 @@ class Situation:
             com = center_of_mass(self.subject.tree.inertias, self.motion)
             cutoff = 0.0 if self.poses is not None else _cutoff(com, max(spans, default=0), rate)
         return cutoff if cutoff < rate / 2 else 0.0
+
+    @property
+    def is_stepped(self) -> bool:
+        """Whether the take holds poses that the judged motion moves through."""
+        return bool(changes_of(self.take).sum() < changes_of(self.motion).sum() - 1)
 
     @property
     def misreadings(self) -> list[Finding]:
@@ -191,7 +196,7 @@ def _guess_note(guessed: Guess, surroundings: Surroundings) -> str:
         return "No supports are guessed: nothing but the floor would help this motion."
     return (
         f"The verdicts rest on a guess of {guessed}, such as {next(guessed.explanations())[0]}. "
-        "To see and edit it, press Guess Supports in Blender."
+        "In Blender, Guess Supports makes objects of it, which you can edit."
     )
 
 

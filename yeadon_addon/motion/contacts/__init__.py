@@ -124,6 +124,10 @@ def detect_contacts(
     velocities = _velocities(probes, near, low, motion.rate)
     belt = _belt(probes, velocities, bearing)
     speeds = probes.least(length(velocities - belt)) / stature
+    # The filter smears a take-off back onto the last frame on which a keyed foot is fixed.
+    steps = length(np.diff(near.centers, axis=0) * motion.rate - near.drifts[1:] - belt) / stature
+    fixed = np.pad(probes.least(steps) < thresholds.FIXED_SPEED, ((1, 1), (0, 0)))
+    speeds[low & (fixed[1:] | fixed[:-1])] = 0.0
     planted = bearing & (speeds < thresholds.PLANTED_SPEED)
     close = planted | (low & (heights < _own_floors(heights, planted) + thresholds.TOUCH_HEIGHT))
     slowest = np.where(close, speeds, np.inf).min(axis=1, keepdims=True)

@@ -48,7 +48,10 @@ class Nearness:
     surfaces: IntArray
 
 
-def nearness_of(probes: Probes, motion: Motion, scenery: Scenery, stature: float) -> Nearness:
+def nearness_of(
+    probes: Probes, motion: Motion, scenery: Scenery, stature: float, at: IntArray | None = None
+) -> Nearness:
+    """`at` has the frames' numbers, if they are not the motion's own."""
     centers = probes.placed(motion.links)
     shape, flat = centers.shape[:2], centers.reshape(-1, 3)
     radii = np.tile(probes.radii, len(motion))
@@ -57,7 +60,7 @@ def nearness_of(probes: Probes, motion: Motion, scenery: Scenery, stature: float
     numbers = np.full(len(flat), ON_FLOOR)
     if scenery.surfaces:
         anchors, lookouts = (ends.reshape(-1, 3) for ends in probes.sight_lines(motion.links))
-        frames = np.repeat(motion.frame_numbers, shape[1])
+        frames = np.repeat(motion.frame_numbers if at is None else at, shape[1])
         sights = Sights(frames, anchors, lookouts, np.tile(reach_of(probes, stature), len(motion)))
         for number, surface in enumerate(scenery.surfaces):
             met = surface.meet(sights)

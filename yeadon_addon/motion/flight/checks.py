@@ -52,12 +52,17 @@ def height_findings(
     top, fall = animated[:, 2].max(), -gravity[2]
     if fall <= 0 or abs(top - flight.com[:, 2].max()) < PEAK_MARGIN * subject.stature:
         return []
-    steps = round(np.sqrt(2 * (top - animated[[0, -1], 2]) / fall).sum() * flight.motion.rate)
+    steps = steps_to_keep_height(animated[:, 2], fall, flight.motion.rate)
     message = (
         f"In this time the body rises {flight.rise:.2f} m, not the "
         f"{top - animated[0, 2]:.2f} m animated. {_lasting(steps, flight)} would keep that height."
     )
     return [Finding(Severity.NOTE, message)] if steps > 1 else []
+
+
+def steps_to_keep_height(heights: Array, fall: float, rate: float) -> int:
+    """The frames in which a body rises from the first of the `heights` to their top, and falls."""
+    return round(float(np.sqrt(2 * (heights.max() - heights[[0, -1]]) / fall).sum()) * rate)
 
 
 def floor_findings(subject: Subject, flight: Flight) -> list[Finding]:

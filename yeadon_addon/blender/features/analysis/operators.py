@@ -7,7 +7,6 @@ from bpy.types import Context, OperatorProperties
 
 from ....errors import YeadonError
 from ....steps import Steps
-from ...data.overrides import make_editable
 from ...data.results import ANALYSES
 from ...data.selection import active_armature
 from ...data.settings.analysis import fields_of
@@ -134,17 +133,8 @@ class YEADON_OT_remove_contact(FigureOperator):
     index: IntProperty(name="Index", description="The override's place in the list, from 0", min=0)
 
     def run(self, context: Context) -> None:
-        make_editable(armature := self.armature(context))
-        contacts = fields_of(armature).contacts
-        if self.index >= len(contacts):
-            raise YeadonError(f"There is no contact {self.index}: the list has {len(contacts)}.")
-        try:
-            contacts.remove(self.index)
-        except TypeError as error:
-            raise YeadonError(
-                f"This contact comes from the file that {armature.name} is linked from. Remove it "
-                "there, or change its frames here."
-            ) from error
+        armature = self.armature(context)
+        supports.remove_row(armature, fields_of(armature).contacts, self.index, "contact")
 
 
 def _verdicts(context: Context) -> tuple[Any, ...]:

@@ -1,0 +1,76 @@
+"""Print how Make Physical does on crude shots, on captures, and in a seeded sweep.
+
+    python -m scripts.validation.repair DATA [--sweep COUNT]
+
+DATA holds motion/.
+"""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from testbed.crude_shots import CRUDE_SHOTS, random_shot
+from testbed.force_plates import true_clip
+from testbed.performances import BODY, SUBJECT
+from testbed.repairs import missing_force, repaired, root_residual_in_mujoco, slide
+from testbed.shots import Shot
+
+
+def rms_and_worst(values):
+    return f"{100 * np.sqrt(np.mean(values**2)):.1f}, {100 * values.max():.1f}"
+
+
+def row(name, subject, shot):
+    repair, in_mujoco = repaired(subject, shot), ""
+    if subject is SUBJECT:
+        with tempfile.TemporaryDirectory() as folder:
+            in_mujoco = rms_and_worst(root_residual_in_mujoco(BODY, repair, Path(folder)))
+    moves = np.linalg.norm(repair.motion.links.translation - shot.motion.links.translation, axis=-1)
+    left = ", ".join(sorted({f"`{verdict.problem}`" for verdict in repair.after.verdicts}))
+    cells = rms_and_worst(moves), rms_and_worst(missing_force(subject, repair, shot)), in_mujoco
+    return f"| `{name}` | {' | '.join(cells)} | {left}{' (refused)' * bool(repair.failures)} |"
+
+
+def tables(data):
+    yield "| Clip | Joints move, cm | Missing force, % | In MuJoCo, % | Verdicts left |"
+    yield "|---|---|---|---|---|"
+    for name, shot in CRUDE_SHOTS.items():
+        yield row(name, SUBJECT, shot())
+    for path in sorted((data / "motion").glob("*.bvh")):
+        subject, motion = true_clip(path)
+        if len(motion) < 500:
+            yield row(path.stem, subject, Shot(motion, ()))
+
+
+def sweep(count):
+    slides, depths, strained = [], [], 0
+    for seed in range(count):
+        repair = repaired(*random_shot(seed))
+        if repair.failures:
+            yield f"Seed {seed}, at {repair.motion.rate:.0f} fps: {repair.failures[0].message}"
+        else:
+            slides.append(slide(repair))
+            depths.append(-repair.after.contacts.heights.min())
+            strained += bool(repair.after.verdicts)
+    yield (
+        f"{len(slides)} of {count} succeed, {strained} with a verdict on strength. A planted foot "
+        f"slides {1000 * max(slides):.1f} mm at most, and nothing is over "
+        f"{1000 * max(depths):.1f} mm deep."
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("--sweep", type=int, metavar="COUNT", help="that instead of the table")
+    options = parser.parse_args()
+    for line in sweep(options.sweep) if options.sweep else tables(options.data):
+        print(line, flush=True)
+    os._exit(0)  # some versions of Blender's module crash or hang in a normal exit
+
+
+if __name__ == "__main__":
+    main()

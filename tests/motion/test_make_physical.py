@@ -1,0 +1,185 @@
+"""The repair's solver, against differences, MuJoCo and our own analysis."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from testbed.crude_shots import CRUDE_SHOTS, lean_past_balance, stiff_jump
+from testbed.force_plates import clip, true_clip
+from testbed.performances import BODY, SUBJECT, G, shifted
+from testbed.repairs import missing_force, repaired, root_residual_in_mujoco, slide
+from testbed.shots import TIME, Shot, crouched, squats, swinging_from_a_bar
+from yeadon_addon.body.subject import Prop
+from yeadon_addon.errors import YeadonError
+from yeadon_addon.mechanics.inertia import MassProperties
+from yeadon_addon.mechanics.transform import Transform, joined_frames
+from yeadon_addon.motion.analysis import analysis_of
+from yeadon_addon.motion.analysis.settings import AnalysisSettings
+from yeadon_addon.motion.analysis.situation import situation_of
+from yeadon_addon.motion.repair.goals import Pin, Wishes, corrections_for, goals_of
+from yeadon_addon.motion.repair.solving import Stage
+from yeadon_addon.motion.time_series import eased
+from yeadon_addon.optimize import boxed
+from yeadon_addon.optimize.banded import BandedSystem
+
+
+def moves(repair):
+    return np.linalg.norm(
+        repair.motion.links.translation - repair.animated.links.translation, axis=-1
+    )
+
+
+def angles(repair, hinge):
+    joints = repair.after.joints
+    return np.degrees(joints.angles[:, joints.hinges.index(hinge)])
+
+
+@pytest.mark.parametrize("is_loop", [False, True])
+@pytest.mark.parametrize("frames", [9, 12])
+def test_the_banded_step_is_the_dense_one(is_loop, frames):
+    rng, size, rows = np.random.default_rng(1), 3, 4
+    first = np.arange(frames if is_loop else frames - 2)
+    jacobians, y = (
+        list(rng.normal(size=(3, len(first), rows, size))),
+        rng.normal(size=(len(first), rows)),
+    )
+    system, dense = BandedSystem(frames, size, is_loop), np.zeros((len(first), rows, frames, size))
+    system.add(first, jacobians, jacobians, y)
+    for offset, jacobian in enumerate(jacobians):
+        dense[first, :, (first + offset) % frames] = jacobian
+    dense = dense.reshape(y.size, -1)
+    expected = np.linalg.solve(dense.T @ dense + 0.5 * np.eye(frames * size), -dense.T @ y.ravel())
+    assert system.step(np.full((frames, size), 0.5)).ravel() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("shot", "is_loop"), [(stiff_jump(), False), (lean_past_balance(), True)])
+def test_every_derivative_against_differences(shot, is_loop, monkeypatch):
+    monkeypatch.setattr(boxed, "_CENTERED", 1e-7)
+    situation, rng = (
+        situation_of(SUBJECT, shot.motion, AnalysisSettings(), shot.surroundings),
+        np.random.default_rng(0),
+    )
+    wishes = Wishes(pins=(Pin(3, 6, "hand_l"), Pin(9, 9)))
+    corrections = corrections_for(situation, wishes)
+    goals = goals_of(situation, analysis_of(situation), corrections, wishes)
+    goals = replace(goals, locks=goals.locks.clip(0, 5), keeps=goals.keeps.clip(0, 50))
+    frames = np.arange(len(shot.motion))
+    stage = Stage(corrections, goals, situation.contacts.scenery, frames, is_loop)
+    unknowns = 0.01 * rng.normal(size=(len(frames) - is_loop, corrections.size))
+    cost = stage.cost(unknowns, 0.03)
+    gradient = 2 * cost.at(unknowns).system().gradient
+    for column in range(corrections.size):
+        step = 1e-6 * np.outer(rng.normal(size=len(unknowns)), np.eye(corrections.size)[column])
+        change = (cost.at(unknowns + step).value - cost.at(unknowns - step).value) / 2
+        assert change == pytest.approx((gradient * step).sum(), rel=1e-3, abs=1e-7)
+
+
+@pytest.mark.parametrize("name", CRUDE_SHOTS)
+def test_a_crude_shot_becomes_possible(name, tmp_path):
+    shot = CRUDE_SHOTS[name]()
+    repair = repaired(SUBJECT, shot)
+    assert not repair.failures
+    assert {verdict.problem for verdict in repair.after.verdicts} <= {"too_strong"}
+    measures = [missing_force(SUBJECT, repair, shot)]
+    # MuJoCo differences angles, not places. At 24 fps the two part in a landing at 6 m/s.
+    if name != "drop":
+        measures.append(root_residual_in_mujoco(BODY, repair, tmp_path))
+    for missing in measures:
+        assert np.sqrt(np.mean(missing**2)) < 0.01
+        assert missing.max() < 0.05
+    assert slide(repair) < 0.003
+    assert repair.after.contacts.heights.min() > -0.01
+    assert (
+        -1 < angles(repair, "knee_flexion_l").min() < angles(repair, "knee_flexion_l").max() < 131
+    )
+
+
+def test_a_stiff_jump_gains_a_crouch_a_lean_and_a_soft_landing():
+    repair = repaired(SUBJECT, stiff_jump())
+    com, knees = repair.after.kinetics.com, angles(repair, "knee_flexion_l")
+    assert min(knees[10:20].max(), knees[36:46].max()) > 45
+    assert com[18, 1] < com[0, 1] - 0.1
+    assert np.diff(com[:, 2], 2).max() * 24**2 < 4.5 * G
+
+
+def test_a_heavy_prop_makes_the_body_lean_away():
+    hand, mass = BODY.tree.index("hand_l"), MassProperties(np.asarray(60.0), np.zeros(3), np.eye(3))
+    side = Transform.of(translation=(0.25, 0, -0.1))
+    subject, motion = SUBJECT.with_props([Prop(mass, hand, side)]), crouched(0.3 * squats())
+    links = joined_frames([motion.links, motion.links[:, [hand]] @ side], axis=-1)
+    repair = repaired(subject, Shot(replace(motion, links=links), ()))
+    assert repair.before.verdicts
+    assert not repair.failures
+    assert (repair.motion.links.translation[:, BODY.tree.index("head"), 0] < -0.02).all()
+    on_hand = repair.motion.links[:, hand].inverse() @ repair.motion.links[:, -1]
+    assert on_hand.translation == pytest.approx(np.tile(side.translation, (len(TIME), 1)))
+
+
+def test_foot_skate_is_removed():
+    repair = repaired(SUBJECT, Shot(shifted(crouched(squats()), x=0.2 * eased(TIME / 2)), ()))
+    assert {verdict.problem for verdict in repair.before.verdicts} == {"skates"}
+    assert not repair.after.verdicts
+    assert slide(repair) < 0.003
+
+
+def test_a_swing_that_is_too_slow_keeps_its_grip():
+    motion, bar = swinging_from_a_bar()
+    repair = repaired(SUBJECT, Shot(replace(motion, rate=10.0), bar))
+    assert repair.before.verdicts
+    assert not repair.after.verdicts
+    palms = repair.after.contacts.near.centers[:, repair.after.contacts.probes.palms]
+    assert np.ptp(palms, axis=0).max() < 0.003
+
+
+def test_a_loop_has_no_seam():
+    lean = lean_past_balance().motion
+    order = np.roll(np.arange(len(lean) - 1), -20)
+    repair = repaired(
+        SUBJECT, Shot(replace(lean, links=lean.links[np.append(order, order[0])]), ())
+    )
+    path = repair.motion.links.translation
+    assert repair.is_loop
+    assert path[-1] == pytest.approx(path[0], abs=1e-9)
+    bends = np.abs(np.diff(np.vstack([path, path[1:2]]), 2, axis=0)).max(axis=(1, 2))
+    assert bends[-1] <= bends[:-1].max()
+
+
+def test_a_pinned_hand_stays_and_a_stiff_part_moves_less():
+    shot, hand = lean_past_balance(angle=0.22), BODY.tree.index("hand_r")
+    pinned = repaired(SUBJECT, shot, Wishes(pins=(Pin(1, 99, "hand_r"),)))
+    assert not pinned.failures
+    assert (
+        moves(pinned)[:, hand].max() < 0.001 < 0.03 < moves(repaired(SUBJECT, shot))[:, hand].max()
+    )
+    free, stiff = (repaired(SUBJECT, stiff_jump(), Wishes(stiffness={"arm_l": k})) for k in (1, 20))
+    assert (
+        np.ptp(angles(stiff, "shoulder_flexion_l")) < np.ptp(angles(free, "shoulder_flexion_l")) / 3
+    )
+
+
+def test_a_weakling_is_told_what_strength_it_would_take():
+    repair = repaired(SUBJECT, stiff_jump(), settings=AnalysisSettings(strength=0.2))
+    assert any("It would take a Strength of 0." in finding.message for finding in repair.findings)
+
+
+def test_blocking_is_refused():
+    motion = crouched(squats())
+    with pytest.raises(YeadonError, match="Spline them first"):
+        repaired(SUBJECT, Shot(replace(motion, links=motion.links[np.arange(61) // 12 * 12]), ()))
+
+
+@pytest.mark.parametrize("name", ["asf_02_01_walk", "asf_02_03_run"])
+def test_a_sound_capture_hardly_moves(shared, name):
+    subject, motion = clip(shared / "data" / "motion" / f"{name}.bvh")
+    repair = repaired(subject, Shot(motion, ()))
+    assert not repair.failures
+    assert np.sqrt(np.mean(moves(repair) ** 2)) < 0.01
+
+
+@pytest.mark.parametrize("name", ["daz_88_01_backflip", "hik_backflip"])
+def test_a_backflip_ends_with_no_verdict_but_of_strength(shared, name):
+    subject, motion = true_clip(shared / "data" / "motion" / f"{name}.bvh")
+    repair = repaired(subject, Shot(motion, ()))
+    assert not repair.failures
+    assert {verdict.problem for verdict in repair.after.verdicts} <= {"too_strong"}

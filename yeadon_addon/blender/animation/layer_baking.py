@@ -1,0 +1,227 @@
+"""Bakes a change of motion as an additive layer, on few controls and with few keys."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, PoseBone
+from mathutils import Matrix
+
+from ...errors import Finding, Severity, YeadonError
+from ...mechanics.arrays import Array, IntArray, length, transposed
+from ...mechanics.motion import Motion
+from ...mechanics.rotations import continuous_quaternions, to_quaternion
+from ...mechanics.transform import Transform
+from ...motion.kinetics import center_of_mass
+from ...motion.stepped import changes_of
+from ...steps import Steps
+from ..data import compat
+from ..data.matrices import to_transform
+from ..figure.figure import Figure
+from .baking import NOTICEABLE, TOO_FAR, evaluate_again, gaps, snapshots
+from .channels import IN_PLACE, ChannelSolver, RigState, object_of
+from .controls import Control, is_control_rig, main_controls
+from .key_reduction import few_keys, write_curve
+from .layers import add_layer
+
+_MOST_ROUNDS = 7
+_PLAIN_ERROR = 0.003  # m, from which a plain skeleton gets a warning
+_LEAST_CHANGE = 2e-4  # m or radians, under which a control gets no keys
+_PLACE_ERROR = 4e-4  # m that each control's keys may add
+_ACCELERATION_ERROR = 0.03  # m/s² that they may add at the center of mass
+
+
+class LayerCurve(NamedTuple):
+    """The `values` (frames, n) of a channel, of which the `keys` are written."""
+
+    owner: str  # the object's name
+    path: str
+    group: str
+    values: Array
+    keys: IntArray
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Plain data, which outlives an undo. The rig `plays` this motion with it."""
+
+    curves: tuple[LayerCurve, ...]
+    plays: Motion
+    is_stepped: bool
+    is_loop: bool
+
+    def write(self, figure: Figure, name: str, undo: ExitStack) -> None:
+        objects = {object_of(control).name: object_of(control) for control in main_controls(figure)}
+        for owner in dict.fromkeys(curve.owner for curve in self.curves):
+            target, action = objects[owner], bpy.data.actions.new(name)
+            undo.callback(bpy.data.actions.remove, action)
+            for curve in (curve for curve in self.curves if curve.owner == owner):
+                undo.callback(_restore, target, curve.path, tuple(target.path_resolve(curve.path)))
+                self._write(action, curve)
+            add_layer(target, action, (self.plays.first_frame, self.plays.last_frame), undo)
+
+    def _write(self, action: Action, curve: LayerCurve) -> None:
+        for index, values in enumerate(curve.values.T):
+            written = compat.new_curve(action, curve.path, index, curve.group)
+            write_curve(written, self.plays.first_frame, values, curve.keys, self.is_stepped)
+            if self.is_loop:
+                written.modifiers.new("CYCLES")
+
+
+def layer_steps(
+    figure: Figure, animated: Motion, motion: Motion, is_loop: bool
+) -> Steps[tuple[Layer, list[Finding]]]:
+    """The layer that turns `animated` into `motion`, tried on the rig and taken off again."""
+    controls = main_controls(figure)
+    solver, count = ChannelSolver(figure, controls), len(controls)
+    matrices = yield from snapshots(
+        solver, motion, lambda: np.concatenate([solver.snapshot(), solver.bases(), _raw(solver)])
+    )
+    raw, before = matrices[:, -count:, 0], to_transform(matrices[:, -2 * count : -count], 1.0)
+    state = RigState(matrices[:, : -2 * count], before)
+    if gaps(solver.link_frames(state.matrices), animated.links).max() > NOTICEABLE:
+        raise YeadonError("The animation has changed meanwhile: try again.")
+    writer = _Writer(solver, list(controls.values()), state, raw, motion, is_loop)
+    with ExitStack() as undo:
+        channels = yield from _fitted(writer, undo)
+        played = solver.link_frames((yield from writer.tried(channels, undo, few=True)))
+    plays = replace(motion, links=played)
+    return Layer(writer.curves, plays, writer.is_stepped, is_loop), _shortfall(
+        figure, motion, played
+    )
+
+
+def _fitted(writer: "_Writer", undo: ExitStack) -> Steps[Transform]:
+    """Writes, plays and corrects the channels, until they change no more."""
+    solver, motion, state = writer.solver, writer.motion, writer.state
+    offsets, aimed, subject = solver.offsets(state), motion.links, solver.figure.subject
+    rides = np.array([not str(name).startswith(("foot", "toes")) for name in subject.segments])
+    channels, path = (
+        solver.step(state, solver.goals(aimed, offsets)),
+        center_of_mass(subject.tree.inertias, motion),
+    )
+    for number in range(_MOST_ROUNDS):
+        state = RigState((yield from writer.tried(channels, undo)), channels)
+        played = replace(motion, links=solver.link_frames(state.matrices))
+        if gaps(played.links, motion.links).max() < _LEAST_CHANGE * 2:
+            break
+        if number:  # IK that stretches moves the knees, and in flight every millimeter is a force
+            miss = path - center_of_mass(subject.tree.inertias, played)
+            aimed = Transform(aimed.rotation, aimed.translation + miss[:, None] * rides[:, None])
+        channels = solver.step(state, solver.goals(aimed, offsets))
+        if number and np.max(solver.changes(state, channels)) < _LEAST_CHANGE / 2:
+            break
+    return channels
+
+
+def _shortfall(figure: Figure, motion: Motion, played: Transform) -> list[Finding]:
+    """Raises if the rig is far from the motion. A control rig bends in its own way, a little."""
+    centers = figure.tree.inertias.com
+    distances = length(played.apply(centers) - motion.links.apply(centers))
+    index, link = np.unravel_index(distances.argmax(), distances.shape)
+    name = (*figure.bones, *(prop.name for prop in figure.props))[link]
+    message = (
+        f"On frame {motion.first_frame + index} {name} is {1000 * distances.max():.0f} mm from the "
+        "repaired motion: a constraint or a driver holds it back."
+    )
+    if distances.max() > TOO_FAR:
+        raise YeadonError(f"{message} Nothing was changed. Bake the rig to plain keys first.")
+    is_plain = not is_control_rig(figure)
+    return (
+        [Finding(Severity.WARNING, message)] if is_plain and distances.max() > _PLAIN_ERROR else []
+    )
+
+
+class _Writer:
+    """Turns channels into what a layer must add to those of the `state`."""
+
+    def __init__(
+        self,
+        solver: ChannelSolver,
+        links: list[int],
+        state: RigState,
+        raw: Array,
+        motion: Motion,
+        is_loop: bool,
+    ) -> None:
+        self.solver, self.links, self.state, self.raw = solver, links, state, raw
+        self.motion, self.is_loop = motion, is_loop
+        self.poses = np.flatnonzero([True, *changes_of(motion)])
+        self.is_stepped = bool(len(self.poses) > 2 and np.median(np.diff(self.poses)) > 1)
+        self.curves: tuple[LayerCurve, ...] = ()
+
+    def tried(self, channels: Transform, undo: ExitStack, few: bool = False) -> Steps[Array]:
+        """The rig's matrices with such a layer, which stays until `undo` is closed."""
+        undo.close()
+        undo.callback(evaluate_again)
+        self.curves = tuple(self._curves(channels, few))
+        layer = Layer(self.curves, self.motion, self.is_stepped, self.is_loop)
+        layer.write(self.solver.figure, "Trial", undo)
+        return snapshots(self.solver, self.motion, self.solver.snapshot)
+
+    def _curves(self, channels: Transform, few: bool) -> Iterator[LayerCurve]:
+        turns, shifts = self.solver.changes(self.state, channels)
+        for number, control in enumerate(self.solver.controls):
+            before, after = self.state.channels[:, number], channels[:, number]
+            name, group = object_of(control).name, control.name
+            if shifts[number] > _LEAST_CHANGE:
+                values = after.translation - before.translation
+                lever = shifts[number] / np.abs(values).max()  # meters to a unit of the channel
+                keys = self._keys(values, number, lever, few)
+                yield LayerCurve(name, control.path_from_id("location"), group, values, keys)
+            if turns[number] > _LEAST_CHANGE:
+                channel, values = _added_turn(control, self.raw[:, number], before, after)
+                lever = self._reach(number) * (2 if channel.endswith("quaternion") else 1)
+                keys = self._keys(values, number, lever, few)
+                yield LayerCurve(name, control.path_from_id(channel), group, values, keys)
+
+    def _keys(self, values: Array, number: int, lever: float, few: bool) -> IntArray:
+        if self.is_stepped or not few:
+            return self.poses if self.is_stepped else np.arange(len(values))
+        tree = self.solver.figure.tree
+        share = tree.ancestry[:, self.links[number]] @ tree.inertias.mass / tree.inertias.mass.sum()
+        bend = _ACCELERATION_ERROR / max(share, 0.02) / self.motion.rate**2
+        return few_keys(values, _PLACE_ERROR / lever, max(2 * bend / lever, IN_PLACE / 10))
+
+    def _reach(self, number: int) -> float:
+        """How far from the control's link the body goes on."""
+        tree, origins = self.solver.figure.tree, self.motion.links.translation[0]
+        beyond = tree.ancestry[:, self.links[number]] > 0
+        return float(length(origins[beyond] - origins[self.links[number]]).max()) + 0.2
+
+
+def _raw(solver: ChannelSolver) -> Array:
+    """Each control's Euler angles in the first row of a matrix."""
+    raw = np.zeros((len(solver.controls), 4, 4))
+    raw[:, 0, :3] = [control.rotation_euler[:] for control in solver.controls]
+    return raw
+
+
+def _added_turn(
+    control: Control, raw: Array, before: Transform, after: Transform
+) -> tuple[str, Array]:
+    """Blender multiplies a layer's quaternion onto what is below, and adds other channels."""
+    signs = np.sign(control.scale[:])
+    old, new, mode = before.rotation * signs, after.rotation * signs, control.rotation_mode
+    if mode == "QUATERNION":
+        return "rotation_quaternion", continuous_quaternions(to_quaternion(transposed(old) @ new))
+    if mode == "AXIS_ANGLE":
+        raise YeadonError(
+            f"{control.name} turns by an axis and an angle, which do not add up in a layer. "
+            "Give it a quaternion or Euler rotation."
+        )
+    nearest: Any = control.rotation_euler.copy()
+    angles = []
+    for rotation, own in zip(new.tolist(), raw[:, :3].tolist(), strict=True):
+        nearest[:] = own
+        angles.append(Matrix(rotation).to_euler(nearest.order, nearest)[:])
+    return "rotation_euler", np.array(angles) - raw[:, :3]
+
+
+def _restore(target: Object, path: str, values: tuple[float, ...]) -> None:
+    owner, _, name = path.rpartition(".")
+    holder: Object | PoseBone | Any = target.path_resolve(owner) if owner else target
+    setattr(holder, name, values)

@@ -1,0 +1,160 @@
+"""Make Physical: the smallest, smoothest change after which every frame of a motion is possible."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...body.subject import Subject
+from ...errors import Finding, Severity, YeadonError
+from ...mechanics.arrays import Mask, length
+from ...mechanics.motion import Motion
+from ...mechanics.rotations import angle_between
+from ...mechanics.transform import Transform
+from ...steps import Steps
+from .. import thresholds
+from ..analysis import Analysis, analysis_of, analyze
+from ..analysis.faults import Problem, Verdict
+from ..analysis.settings import AnalysisSettings
+from ..analysis.situation import NO_SET, Situation, Surroundings, situation_of
+from ..flight.editing import copied, overwrite
+from ..stepped import changes_of
+from ..time_series import stretches
+from .costs import Trial
+from .goals import LOCK_COST, Wishes, corrections_for, goals_of
+from .solving import solve
+
+_ANY_CHANGE = Wishes()
+_SHORTEST_LOOP = 10  # frames
+
+
+@dataclass(frozen=True, eq=False)
+class Repair:
+    """The `motion` that is to replace the `animated` one, and the analyses of both.
+
+    `failures` tell what is still impossible. With any, the motion must not be used.
+    """
+
+    animated: Motion
+    motion: Motion
+    before: Analysis
+    after: Analysis
+    is_loop: bool
+    findings: tuple[Finding, ...]
+    failures: tuple[Finding, ...]
+
+    @property
+    def summary(self) -> str:
+        moves = 100 * length(self.motion.links.translation - self.animated.links.translation)
+        frame = self.motion.first_frame + moves.max(axis=1).argmax()
+        return (
+            f"The joints move by {np.sqrt(np.mean(moves**2)):.1f} cm RMS, and at most "
+            f"{moves.max():.1f} cm on frame {frame}. Clean frames: "
+            f"{self.before.clean_percent}% before, {self.after.clean_percent}% after."
+        )
+
+    def require_sound(self) -> None:
+        if self.failures:
+            raise YeadonError("This cannot be made possible, so nothing is changed.", self.failures)
+
+
+def repair_steps(
+    subject: Subject,
+    animated: Motion,
+    settings: AnalysisSettings | None = None,
+    surroundings: Surroundings = NO_SET,
+    wishes: Wishes = _ANY_CHANGE,
+) -> Steps[Repair]:
+    settings = settings or AnalysisSettings()
+    situation = situation_of(subject, animated, settings, surroundings)
+    before, take = analysis_of(situation), situation.take
+    _check(situation, wishes)
+    corrections = corrections_for(situation, wishes)
+    goals, is_loop = goals_of(situation, before, corrections, wishes), _is_loop(situation)
+    unknowns, trial = yield from solve(corrections, goals, situation.contacts.scenery, is_loop)
+    locked = goals.locks == LOCK_COST
+    solved = _merged(subject, situation, corrections.posed(unknowns).links, locked)
+    # It is judged among the same surfaces, whether they were given, found or guessed.
+    scenery = situation.contacts.scenery
+    known = replace(surroundings, surfaces=scenery.surfaces, floor=scenery.floor.height)
+    after = analyze(subject, solved, replace(situation.settings, guess_supports=False), known)
+    motion, shown = copied(animated), np.arange(len(take))
+    if situation.is_stepped:
+        shown = np.maximum.accumulate(shown * np.append(True, changes_of(take)))
+    overwrite(motion, take.first_frame, solved.links[shown])
+    strains, failures = [], []
+    for verdict in (verdict for verdict in after.verdicts if _is_within(verdict, wishes)):
+        if verdict.problem is Problem.TOO_STRONG:
+            strains.append(Finding(Severity.WARNING, _strain(verdict, after)))
+        else:
+            failures.append(Finding(Severity.ERROR, str(verdict)))
+    failures = failures or _unmet(trial, take, locked, is_loop)
+    findings = *situation.findings, *strains
+    return Repair(animated, motion, before, after, is_loop, findings, tuple(failures))
+
+
+def _merged(subject: Subject, situation: Situation, links: Transform, locked: Mask) -> Motion:
+    """The subject's own `links`, but as animated on `locked` frames and for loose props."""
+    own = list(map(situation.subject.tree.index, subject.tree.names))
+    kept = np.tile(locked[:, None], len(own))
+    kept[:, [own.index(c.link) for c in situation.carryings if not c.is_part_of_the_body]] = True
+    old, new = situation.take.links, links[:, own]
+    rotation = np.where(kept[..., None, None], old.rotation, new.rotation)
+    translation = np.where(kept[..., None], old.translation, new.translation)
+    return replace(situation.take, links=Transform(rotation, translation))
+
+
+def _check(situation: Situation, wishes: Wishes) -> None:
+    if wishes.frames is not None:
+        situation.take.between(max(wishes.frames[0], situation.take.first_frame), wishes.frames[1])
+    if situation.poses is not None:
+        raise YeadonError(
+            "The keys are stepped, and so give no timing to repair. Spline them first."
+        )
+    if wishes.frames is None and (doubts := situation.misreadings):
+        raise YeadonError(
+            "The clip may be misread, so it is left as it is. To repair it all the same, give its "
+            "frames.",
+            doubts,
+        )
+
+
+def _is_loop(situation: Situation) -> bool:
+    """Whether the last frame is the first again, if perhaps farther along the ground."""
+    links, stature = situation.motion.links, situation.subject.stature
+    moves = links.translation[-1] - links.translation[0]
+    apart = length(moves - moves[0] * (1, 1, 0)).max() / stature
+    turned = angle_between(links.rotation[0], links.rotation[-1]).max()
+    # One that begins and ends at rest is no cycle, whatever lies between.
+    speed = (
+        length(links.translation[[1, -1]] - links.translation[[0, -2]]).max()
+        * situation.motion.rate
+    )
+    is_closed = apart < thresholds.LOOP_GAP and turned < thresholds.LOOP_TURN
+    stays = length(moves[0]) < thresholds.LOOP_GAP * stature
+    is_long = len(situation.motion) >= _SHORTEST_LOOP
+    return bool(is_closed and is_long and (stays or speed > thresholds.PLANTED_SPEED * stature))
+
+
+def _is_within(verdict: Verdict, wishes: Wishes) -> bool:
+    return wishes.frames is None or wishes.frames[0] <= verdict.worst <= wishes.frames[1]
+
+
+def _strain(verdict: Verdict, analysis: Analysis) -> str:
+    load = analysis.joints.loads[verdict.worst - analysis.motion.first_frame].max()
+    needed = np.ceil(10 * analysis.settings.strength * load / thresholds.OVERLOAD) / 10
+    return f"{verdict} It would take a Strength of {needed:g}."
+
+
+def _unmet(trial: Trial, take: Motion, locked: Mask, is_loop: bool) -> list[Finding]:
+    """What is too brief for a verdict, but still missing."""
+    missing = length(trial.missing[:, :3]) / trial.cost.weight
+    numbers = take.frame_numbers[not is_loop :][: len(missing)]
+    missing[locked[numbers - take.first_frame]] = 0
+    return [
+        Finding(
+            Severity.ERROR,
+            f"Frames {numbers[run.start]}-{numbers[run.stop - 1]}: no contact can supply "
+            f"{missing[run].max():.0%} of the body's weight.",
+        )
+        for run in stretches(missing > thresholds.WORST_MISSING)
+    ]

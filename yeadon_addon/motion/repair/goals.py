@@ -1,0 +1,252 @@
+"""Turns a situation and the animator's wishes into what the corrections aim for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...body.regions import FEET, HANDS, REGIONS
+from ...body.strength import usable_share
+from ...errors import YeadonError, suggestion
+from ...mechanics.arrays import (
+    Array,
+    IntArray,
+    Mask,
+    cross,
+    cross_matrix,
+    dot,
+    length,
+    multiply,
+    outer,
+)
+from ...mechanics.rotations import orthonormal, to_rotation_vector
+from .. import thresholds
+from ..analysis import Analysis
+from ..analysis.demand import demand_of
+from ..analysis.joint_loads import rated_joints
+from ..analysis.situation import Situation
+from ..time_series import derivatives, faded, smooth
+from .corrections import ROOT, Corrections, Posed, freedoms_of
+from .costs import Goals
+from .footholds import footholds_of
+from .loads import with_one
+
+# Assumed costs: of shifting the root by a stature, and of turning it or a joint by a radian.
+_SHIFT_COST, _TURN_COST = 12.0, 4.0
+_JOINT_COSTS = {"lumbar": 4.0, "neck": 3.0, "shoulder": 1.5, "hip": 1.0, "knee": 0.8, "ankle": 1.0}
+_OTHER_JOINT_COST, _SIDEWAYS_COST = 1.5, 2.0
+_STEP_COST, _PIN_COST = 15.0, 2e4  # of moving a planted foot, or a pinned part, by a stature
+_SOUND_COST, LOCK_COST = 8.0, 1e4  # times the usual, where the motion is sound or must not change
+_SHOULDER_RANGE = 1.0  # radians either way, since its angles mean little near gimbal lock
+
+
+@dataclass(frozen=True)
+class Pin:
+    """Keeps a region where it is, or with no `region` the whole pose, from `first` to `last`."""
+
+    first: int
+    last: int
+    region: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.region is not None and self.region not in REGIONS:
+            raise YeadonError(
+                f"There is no part named {self.region!r} to pin; expected one of "
+                f"{', '.join(REGIONS)}.{suggestion(self.region, REGIONS)}"
+            )
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """Only `frames` change, if given. `stiffness` scales the cost of moving each part."""
+
+    frames: tuple[int, int] | None = None
+    pins: tuple[Pin, ...] = ()
+    stiffness: Mapping[str, float] = field(default_factory=dict)
+
+
+def corrections_for(situation: Situation, wishes: Wishes) -> Corrections:
+    pinned = {pin.region for pin in wishes.pins}
+    with_hands = situation.contacts.touching[:, HANDS].any() or not pinned.isdisjoint(
+        REGIONS[HANDS]
+    )
+    with_hands |= _held_hands(situation).any()
+    freedoms = freedoms_of(situation.subject, bool(with_hands), wishes.stiffness)
+    return Corrections(situation.subject, situation.motion, freedoms)
+
+
+def goals_of(
+    situation: Situation, analysis: Analysis, corrections: Corrections, wishes: Wishes
+) -> Goals:
+    subject, motion = situation.subject, situation.motion
+    forces = length(analysis.ground.force) / analysis.ground.weight
+    _, jolts = derivatives(analysis.kinetics.com, motion.rate, thresholds.HIGHEST_CUTOFF)
+    jolts = length(jolts - situation.settings.gravity) / thresholds.WEIGHT_PER_KILOGRAM
+    # A real push dies down before the feet leave, but a keyed one comes all at once just then.
+    leaves = np.diff(analysis.contacts.airborne.astype(int), append=0) > 0
+    hardest = np.where(leaves, thresholds.COMFORTABLE_PUSH, thresholds.HARDEST_PUSH)
+    sound = analysis.clean & (jolts < hardest)
+    faulty = np.minimum(2 - 2 * faded(sound, 2 * thresholds.FAULT_REACH * motion.rate), 1)
+    holds, regions = footholds_of(situation, faulty), situation.contacts.probes.regions
+    numbers = motion.frame_numbers
+    first, last = wishes.frames or (numbers[0], numbers[-1])
+    locked, pinned = (
+        (numbers < first) | (numbers > last),
+        np.zeros((len(motion), len(REGIONS)), bool),
+    )
+    pinned[:, HANDS] = _held_hands(situation)
+    for pin in wishes.pins:
+        span = (numbers >= pin.first) & (numbers <= pin.last)
+        if pin.region is None:
+            locked |= span
+        else:
+            pinned[span, REGIONS.index(pin.region)] = True
+    kept = (locked[:, None] | pinned)[:, regions]
+    holds = holds._replace(
+        down=holds.down & ~kept,
+        sticks=holds.sticks & ~(kept & np.roll(kept, -1, axis=0)),
+        depths=np.where(kept, -np.inf, holds.depths),
+    )
+    steps = _STEP_COST * (holds.down & (regions < FEET.stop))
+    limits = np.array([subject.torque_limits(f.hinge.name) for f in corrections.freedoms]).T
+    limits = np.pad(situation.settings.strength * limits, ((0, 0), (ROOT, 0)))
+    return Goals(
+        footholds=holds,
+        weights=_weights(corrections, wishes.stiffness),
+        prior=(faulty * ~locked)[:, None] * _smoothing(corrections),
+        locks=np.where(locked, LOCK_COST, _SOUND_COST * (1 - faulty)),
+        ranges=_ranges(corrections, analysis),
+        limits=_allowances(corrections, analysis, faulty)[:, None] * limits,
+        strengths=np.abs(limits).max(axis=0),
+        pushes=_pushes(holds.bears.any(axis=1), forces * (1 - faulty), motion.rate),
+        keeps=np.where(pinned[:, regions], _PIN_COST, steps),
+        carried=_carried(situation),
+        gravity=np.array(situation.settings.gravity),
+        friction=situation.settings.friction,
+    )
+
+
+def on_frames(goals: Goals, frames: IntArray) -> Goals:
+    names = "prior", "locks", "ranges", "limits", "pushes", "keeps", "carried"
+    parts = {name: getattr(goals, name)[frames] for name in names}
+    return replace(goals, footholds=goals.footholds.on_frames(frames), **parts)
+
+
+def at_present_strength(goals: Goals, posed: Posed) -> Goals:
+    """With the limits that the joints have at their corrected angles and speeds."""
+    corrections, limits = posed.corrections, goals.limits.copy()
+    rated, rate = rated_joints(corrections.subject), corrections.animated.rate
+    angles = rated.angles(replace(corrections.animated, links=posed.links))
+    speeds = rate * np.gradient(angles, axis=0)
+    for number, freedom in enumerate(corrections.freedoms, ROOT):
+        if (name := freedom.hinge.name) in rated.hinges:
+            own = angles[:, rated.hinges.index(name)], speeds[:, rated.hinges.index(name)]
+            for side in range(2):
+                limits[:, side, number] *= usable_share(name, limits[:, side, number], *own)
+    return replace(goals, limits=limits)
+
+
+def _weights(corrections: Corrections, stiffness: Mapping[str, float]) -> Array:
+    joints = (
+        _JOINT_COSTS.get(f.hinge.name.partition("_")[0], _OTHER_JOINT_COST)
+        * (1 if f.hinge.axis[0] or f.part.startswith("arm") else _SIDEWAYS_COST)
+        * stiffness.get(f.part, 1.0)
+        / f.share**0.5
+        for f in corrections.freedoms
+    )
+    return np.array([*[_SHIFT_COST / corrections.subject.stature] * 3, *[_TURN_COST] * 3, *joints])
+
+
+def _smoothing(corrections: Corrections) -> Array:
+    """The unknowns that would round off the animation's sharpest corners."""
+    links, rate = corrections.animated.links, corrections.animated.rate
+    parents = links.rotation[:, corrections.parents]
+    parents[:, 0] = np.eye(3)
+    local = parents.swapaxes(-1, -2) @ links.rotation
+    rounded = orthonormal(smooth(local, rate, thresholds.ROUNDING_CUTOFF))
+    turns = multiply(parents, to_rotation_vector(rounded @ orthonormal(local).swapaxes(-1, -2)))
+    unknowns = dot(turns[:, corrections.links], corrections.axes)
+    root = links.translation[:, 0]
+    unknowns[:, :3] = smooth(root, rate, thresholds.ROUNDING_CUTOFF) - root
+    return unknowns
+
+
+def _by_freedom(corrections: Corrections, analysis: Analysis, values: Array) -> Array:
+    """Of `values` (frames, hinges), those of the freedoms; a spine has its joints' mean."""
+    columns = dict(zip(analysis.joints.hinges, values.T, strict=True))
+    names = (freedom.hinge.name for freedom in corrections.freedoms)
+    none = np.zeros(len(values))
+    return np.column_stack(
+        [
+            (columns.get(n, none) + columns.get(n.replace("lumbar", "thoracic"), none)) / 2
+            for n in names
+        ]
+    )
+
+
+def _ranges(corrections: Corrections, analysis: Analysis) -> Array:
+    """No joint leaves its range, or goes farther out of it. One far outside is brought back.
+
+    A capture's angles are off by its skeleton's zero pose, so only a wide excess counts.
+    """
+    angles = _by_freedom(corrections, analysis, analysis.joints.angles)
+    ranges = np.tile([[-np.inf], [np.inf]], (len(angles), 1, corrections.size))
+    for number, (freedom, angle) in enumerate(
+        zip(corrections.freedoms, angles.T, strict=True), ROOT
+    ):
+        hinge = freedom.hinge
+        margin = thresholds.RANGE_MARGINS.get(hinge.name[:-2], np.inf)
+        kept = angle.clip(hinge.lower - margin, hinge.upper + thresholds.FOLDING_MARGIN + margin)
+        bounds = np.minimum(hinge.lower, kept) - angle, np.maximum(hinge.upper, kept) - angle
+        ranges[:, :, number] = freedom.share * np.column_stack(bounds)
+        if hinge.name.startswith("shoulder"):
+            ranges[:, :, number] = -_SHOULDER_RANGE, _SHOULDER_RANGE
+    return ranges
+
+
+def _allowances(corrections: Corrections, analysis: Analysis, faulty: Array) -> Array:
+    """Each joint's share of its strength (frames, size). What is sound may strain as it does."""
+    rated = rated_joints(corrections.subject)
+    loads = _by_freedom(corrections, analysis, analysis.joints.loads[:, rated.hinge_joints])
+    loads[:, [freedom.hinge.name not in rated.hinges for freedom in corrections.freedoms]] = np.inf
+    own = np.minimum(thresholds.STRAIN_ROOM * loads, thresholds.OVERLOAD) * (1 - faulty[:, None])
+    shares = np.maximum(own, 1.0)
+    # Toes are rated for a grasp, but bear the body on their ligaments.
+    passive = [f.hinge.name.startswith("ball") for f in corrections.freedoms]
+    shares[:, passive] = thresholds.TOE_STRENGTH
+    return np.pad(shares, ((0, 0), (ROOT, 0)))
+
+
+def _pushes(bears: Mask, sound_forces: Array, rate: float) -> Array:
+    """The force builds up after a landing, and dies down before a take-off."""
+    usual = thresholds.COMFORTABLE_PUSH * faded(bears, thresholds.PUSH_SECONDS * rate)
+    return np.where(bears, np.maximum(usual, thresholds.STRAIN_ROOM * sound_forces), np.inf)
+
+
+def _held_hands(situation: Situation) -> Mask:
+    """The hands (frames, 2) that must stay on a prop which does not simply follow one of them."""
+    held = np.zeros((len(situation.motion), 2), dtype=bool)
+    for carrying in situation.carryings:
+        grasps = carrying.grasps[:, 1:3] > 0
+        if not carrying.is_part_of_the_body or grasps.any(axis=0).all():
+            held |= grasps
+    return held
+
+
+def _carried(situation: Situation) -> Array:
+    """What the links need for their props, beyond the masses that the subject's own tree has."""
+    subject, motion = situation.subject, situation.motion
+    if not subject.props:
+        return np.zeros((*motion.links.translation.shape[:2], 3, 4))
+    gravity, origins = np.array(situation.settings.gravity), motion.links.translation
+    _, shared = demand_of(subject, motion, situation.carryings, gravity, situation.cutoff)
+    _, welded = demand_of(replace(subject, props=()), motion, (), gravity, situation.cutoff)
+    forces, moments = shared.less(welded.needs)
+    for prop, carrying in zip(subject.props, situation.carryings, strict=True):
+        for values in forces, moments:  # or its weight would turn with it, and not with its holder
+            values[:, prop.carrier] += values[:, carrying.link]
+            values[:, carrying.link] = 0.0
+    couples = moments - cross(origins - shared.center[:, None], forces)
+    carried = outer(forces, with_one(origins))
+    carried[..., :3] += cross_matrix(couples) / 2
+    return carried
