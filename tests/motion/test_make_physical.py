@@ -30,6 +30,11 @@ def moves(repair):
     )
 
 
+def assert_small(missing):
+    assert np.sqrt(np.mean(missing**2)) < 0.01
+    assert missing.max() < 0.05
+
+
 def angles(repair, hinge):
     joints = repair.after.joints
     return np.degrees(joints.angles[:, joints.hinges.index(hinge)])
@@ -76,23 +81,27 @@ def test_every_derivative_against_differences(shot, is_loop, monkeypatch):
 
 
 @pytest.mark.parametrize("name", CRUDE_SHOTS)
-def test_a_crude_shot_becomes_possible(name, tmp_path):
+def test_a_crude_shot_becomes_possible(name):
     shot = CRUDE_SHOTS[name]()
     repair = repaired(SUBJECT, shot)
     assert not repair.failures
     assert {verdict.problem for verdict in repair.after.verdicts} <= {"too_strong"}
-    measures = [missing_force(SUBJECT, repair, shot)]
-    # MuJoCo differences angles, not places. At 24 fps the two part in a landing at 6 m/s.
-    if name != "drop":
-        measures.append(root_residual_in_mujoco(BODY, repair, tmp_path))
-    for missing in measures:
-        assert np.sqrt(np.mean(missing**2)) < 0.01
-        assert missing.max() < 0.05
+    assert_small(missing_force(SUBJECT, repair, shot))
     assert slide(repair) < 0.003
     assert repair.after.contacts.heights.min() > -0.01
     assert (
         -1 < angles(repair, "knee_flexion_l").min() < angles(repair, "knee_flexion_l").max() < 131
     )
+
+
+MISSED = pytest.mark.xfail(strict=True, reason="a landing at 6 m/s leaves 1.7% RMS at 24 fps")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=MISSED if name == "drop" else ()) for name in CRUDE_SHOTS]
+)
+def test_mujoco_needs_no_more_at_the_root(name, tmp_path):
+    assert_small(root_residual_in_mujoco(BODY, repaired(SUBJECT, CRUDE_SHOTS[name]()), tmp_path))
 
 
 def test_a_stiff_jump_gains_a_crouch_a_lean_and_a_soft_landing():
