@@ -234,7 +234,7 @@ def test_each_page_shows_its_own_panels(rig):
     assert shown == {
         "BODY": "Estimate Segments Measurements Model Pose",
         "VERIFY": "Verify Report",
-        "MOTION": "Analysis Flight Props Lift Ragdoll",
+        "MOTION": "Make Physical Analysis Flight Props Lift Ragdoll",
         "EXPORT": "Export",
     }
 
