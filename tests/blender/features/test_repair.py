@@ -124,6 +124,32 @@ def test_flattening_makes_a_new_action_and_keeps_the_old(jumper):
     assert apart(played(jumper), repair.motion) < 1e-3
 
 
+def test_a_jump_on_the_spot_is_not_repeated_after_its_end(scene):
+    rig = performer(stiff_jump(far=0))
+    count = len(repair := repaired(rig).motion)
+    later = played(rig, 2 * count).links.translation[count:]
+    assert np.abs(later - repair.links.translation[-1]).max() < 1e-4
+
+
+@pytest.mark.parametrize("flatten", [False, True])
+def test_a_cycle_goes_on_repeating_beyond_the_scenes_end(scene, flatten):
+    rig, scene.frame_end = performer(lean_past_balance()), 80
+    for curve in compat.action_curves(rig.animation_data.action):
+        curve.modifiers.new("CYCLES")
+    rig.animation_data.action.update_tag()
+    first = repaired(rig, flatten=flatten).motion.links.translation
+    period = len(first) - 1
+    third = played(rig, 3 * period + 1).links.translation[2 * period :]
+    assert np.abs(third - first).max() < 1e-3
+
+
+def test_flattening_over_a_layer_keeps_the_clips_frames(jumper):
+    repaired(jumper)
+    jumper.yeadon_repair_influence = 0.5
+    repaired(jumper, flatten=True)
+    assert_physical(jumper)
+
+
 def test_it_lies_over_the_users_own_layers(jumper):
     animation = jumper.animation_data
     animation.nla_tracks.new().strips.new("Jump", 1, animation.action)
@@ -227,4 +253,5 @@ def test_the_command_repairs_a_characters_jump(scene, cli, sample, tmp_path, suf
     output = cli("analyze", fixed, "-o", tmp_path / "a.csv")[1]
     assert "Hangs" not in output
     assert "Off balance" not in output
+    assert "problems may remain" in cli("repair", shot, "--influence", 0.5, "-o", fixed)[1]
     assert "influence is 2" in cli("repair", shot, "--influence", 2, "-o", fixed)[2]

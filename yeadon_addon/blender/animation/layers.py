@@ -16,6 +16,7 @@ _DEFAULTS = {
     "rotation_euler": (0, 0, 0),
     "rotation_quaternion": (1, 0, 0, 0),
 }
+_BEFORE, _AFTER = 1_000, 10_000  # frames for which a strip goes on playing what has no end
 
 
 def layer_strips(target: Object) -> list[Any]:
@@ -27,10 +28,17 @@ def layer_strips(target: Object) -> list[Any]:
 def layer_frames(target: Object) -> tuple[int, int] | None:
     """The frames of the clip that its top layer was made for, unless another action has come."""
     strips = layer_strips(target)
-    if not strips or target.animation_data.action:
+    if not strips:
         return None
     first, last = json.loads(strips[-1].action[keys.LAYER])
-    return first, last
+    own = target.animation_data.action  # a flattened repair has the same frames
+    return (first, last) if own is None or own.frame_range[:] == (first, last) else None
+
+
+def has_cycles(target: Object) -> bool:
+    """Whether a Cycles modifier repeats any of its keys."""
+    curves = (curve for action in _actions(target) for curve in compat.action_curves(action))
+    return any(m.type == "CYCLES" and not m.mute for curve in curves for m in curve.modifiers)
 
 
 def add_layer(target: Object, action: Action, frames: tuple[int, int], undo: ExitStack) -> None:
@@ -84,6 +92,8 @@ def set_influence(strip: Any, influence: float) -> None:
 
 def _new_strip(target: Object, action: Action, span: tuple[float, float], undo: ExitStack) -> Any:
     """On a new top track. It plays each frame of the action on that frame, cycles and all."""
+    if any(c.modifiers or c.extrapolation != "CONSTANT" for c in compat.action_curves(action)):
+        span = span[0] - _BEFORE, span[1] + _AFTER  # or it would freeze in a lengthened scene
     tracks: Any = target.animation_data.nla_tracks
     tracks.active = tracks[-1] if len(tracks) else None
     track = tracks.new()
@@ -99,12 +109,19 @@ def _new_strip(target: Object, action: Action, span: tuple[float, float], undo: 
     return strip
 
 
+def _actions(target: Object) -> list[Action]:
+    animation: Any = target.animation_data
+    if animation is None:
+        return []
+    strips = [s for track in animation.nla_tracks if not track.mute for s in track.strips]
+    return [user.action for user in (animation, *strips) if user.action]
+
+
 def _hold_unkeyed(target: Object, layer: Action, span: tuple[int, int], undo: ExitStack) -> None:
     """Under a layer, a channel without keys would fall back to rest, and not stay as posed."""
-    animation: Any = target.animation_data
-    strips = [s for track in animation.nla_tracks if not track.mute for s in track.strips]
-    actions = [user.action for user in (animation, *strips) if user.action]
-    keyed = {(c.data_path, c.array_index) for a in actions for c in compat.action_curves(a)}
+    keyed = {
+        (c.data_path, c.array_index) for a in _actions(target) for c in compat.action_curves(a)
+    }
     held = None
     for curve in compat.action_curves(layer):
         path, index = curve.data_path, curve.array_index

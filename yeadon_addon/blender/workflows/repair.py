@@ -2,7 +2,9 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from typing import Any
 
+import bpy
 from bpy.types import Context, Object, Scene
 
 from ...errors import Finding, YeadonError
@@ -12,11 +14,12 @@ from ...motion.repair.goals import Pin, Wishes
 from ...steps import Steps, part_of
 from ..animation.baking import bake_change_steps, check_bakeable, evaluate_again
 from ..animation.channels import object_of
-from ..animation.controls import is_control_rig, main_controls
+from ..animation.controls import controls_of, is_control_rig, main_controls
 from ..animation.layer_baking import Layer, layer_steps
-from ..animation.layers import layer_strips, set_influence
+from ..animation.layers import has_cycles, layer_strips, set_influence
 from ..animation.surroundings import surroundings_steps
 from ..animation.timeline import animated_frames, animation_state, set_state
+from ..data import compat
 from ..data.results import REPAIRS
 from ..data.settings.repair import PARTS, fields_of
 from ..data.units import as_typed
@@ -63,9 +66,15 @@ def proposal_steps(
     repair = yield from part_of(solving, 0.05, 0.8)
     if repair.failures:
         return Proposal(repair, None, repair.findings)
-    fitting = layer_steps(figure, animated, repair.motion, repair.is_loop)
+    fitting = layer_steps(figure, animated, repair.motion, _repeats(figure, repair))
     layer, findings = yield from part_of(fitting, 0.8, 1)
     return Proposal(replace(repair, motion=layer.plays), layer, (*repair.findings, *findings))
+
+
+def _repeats(figure: Figure, repair: Repair) -> bool:
+    """A clip may end as it began and yet play only once. Then its repair must stop with it."""
+    movers = {figure.armature, *map(object_of, controls_of(figure))}
+    return repair.is_loop and any(map(has_cycles, movers))
 
 
 def bake_layer(figure: Figure, proposal: Proposal, influence: float = 1.0) -> None:
@@ -110,8 +119,21 @@ def bake_preview(context: Context, flatten: bool) -> Steps[list[Finding]]:
     if not flatten:
         bake_layer(figure, proposal)
         return []
-    repair = proposal.repair
-    return (yield from bake_change_steps(figure, repair.animated, repair.motion, "physics")) or []
+    return (yield from _flatten(figure, proposal.repair))
+
+
+def _flatten(figure: Figure, repair: Repair) -> Steps[list[Finding]]:
+    repeats, known = _repeats(figure, repair), set(bpy.data.actions)
+    findings = yield from bake_change_steps(figure, repair.animated, repair.motion, "physics")
+    for action in set(bpy.data.actions) - known if repeats else ():
+        for curve in compat.action_curves(action):
+            if not curve.modifiers and len(curve.keyframe_points) == len(repair.motion):
+                cycles: Any = curve.modifiers.new("CYCLES")
+                if curve.data_path.endswith("location"):  # it may travel
+                    cycles.mode_before = cycles.mode_after = "REPEAT_OFFSET"
+        action.update_tag()
+    evaluate_again()
+    return findings or []
 
 
 def fresh_proposal(context: Context, armature: Object) -> Proposal | None:

@@ -55,4 +55,7 @@ def run(options: argparse.Namespace) -> None:
     show_findings(proposal.findings)
     bake_layer(figure, proposal, options.influence)
     show_findings(save_clip(figure, whole, options.output))
-    print(proposal.repair.summary, f"Wrote {options.output}", sep="\n")
+    print(proposal.repair.summary)
+    if options.influence < 1:
+        print(f"That is at full influence. At {options.influence:g}, problems may remain.")
+    print(f"Wrote {options.output}")
