@@ -13,6 +13,7 @@ from testbed.shots import TIME, Shot, crouched, squats, swinging_from_a_bar
 from yeadon_addon.body.subject import Prop
 from yeadon_addon.errors import YeadonError
 from yeadon_addon.mechanics.inertia import MassProperties
+from yeadon_addon.mechanics.rotations import from_rotation_vector
 from yeadon_addon.mechanics.transform import Transform, joined_frames
 from yeadon_addon.motion.analysis import analysis_of
 from yeadon_addon.motion.analysis.settings import AnalysisSettings
@@ -112,6 +113,29 @@ def test_a_stiff_jump_gains_a_crouch_a_lean_and_a_soft_landing():
     assert np.diff(com[:, 2], 2).max() * 24**2 < 4.5 * G
 
 
+def test_a_second_repair_hardly_changes_the_first():
+    shot = Shot(repaired(SUBJECT, stiff_jump()).motion, ())
+    again = repaired(SUBJECT, shot)
+    assert np.sqrt(np.mean(moves(again) ** 2)) < 0.005
+    assert missing_force(SUBJECT, again, shot).max() < 0.05
+    assert slide(again) < 0.003
+
+
+def test_a_foot_that_shuffles_beside_a_standing_one_keeps_its_step():
+    motion = crouched(0 * squats())
+    leg = BODY.tree.ancestry[:, BODY.tree.index("thigh_l")] > 0
+    hip = motion.links.translation[:, BODY.tree.index("thigh_l")]
+    turn = from_rotation_vector(np.outer(0.08 * eased((TIME - 0.8) / 0.4), (1, 0, 0)))
+    swing = Transform(turn, hip - np.einsum("fij,fj->fi", turn, hip))
+    links = [
+        (swing[:, None] @ motion.links if moved else motion.links)[:, [link]]
+        for link, moved in enumerate(leg)
+    ]
+    repair = repaired(SUBJECT, Shot(replace(motion, links=joined_frames(links, axis=-1)), ()))
+    assert not repair.before.verdicts
+    assert moves(repair)[:, BODY.tree.index("foot_l")].max() < 0.015
+
+
 def test_a_heavy_prop_makes_the_body_lean_away():
     hand, mass = BODY.tree.index("hand_l"), MassProperties(np.asarray(60.0), np.zeros(3), np.eye(3))
     side = Transform.of(translation=(0.25, 0, -0.1))
@@ -178,7 +202,7 @@ def test_blocking_is_refused():
         repaired(SUBJECT, Shot(replace(motion, links=motion.links[np.arange(61) // 12 * 12]), ()))
 
 
-@pytest.mark.parametrize("name", ["asf_02_01_walk", "asf_02_03_run"])
+@pytest.mark.parametrize("name", ["asf_02_01_walk", "asf_02_03_run", "asf_02_04_jump"])
 def test_a_sound_capture_hardly_moves(shared, name):
     subject, motion = clip(shared / "data" / "motion" / f"{name}.bvh")
     repair = repaired(subject, Shot(motion, ()))
@@ -189,6 +213,7 @@ def test_a_sound_capture_hardly_moves(shared, name):
 @pytest.mark.parametrize("name", ["daz_88_01_backflip", "hik_backflip"])
 def test_a_backflip_ends_with_no_verdict_but_of_strength(shared, name):
     subject, motion = true_clip(shared / "data" / "motion" / f"{name}.bvh")
-    repair = repaired(subject, Shot(motion, ()))
+    repair = repaired(subject, shot := Shot(motion, ()))
     assert not repair.failures
+    assert missing_force(subject, repair, shot).max() < 0.05
     assert {verdict.problem for verdict in repair.after.verdicts} <= {"too_strong"}

@@ -83,6 +83,9 @@ class Cost:
             ]
         )
         self.contact_weight = strictness**0.5 * thresholds.CONTACT_WEIGHT / self.stature
+        # A surface gives a little, but not under a landing's first step, which must come to rest.
+        stands = goals.footholds.bears.any(axis=1)
+        self.gives = np.append(True, stands[:-1]) | (strictness < 1)
         self.range_weight = strictness**0.5 * thresholds.RANGE_WEIGHT
         bears = goals.footholds.bears[1:-1]
         order = np.argsort(~bears, axis=1, kind="stable")[:, : max(bears.sum(axis=1).max(), 1)]
@@ -226,10 +229,10 @@ class Trial:
         """Weights (frames, probes, 3, 3) and residuals of the steps that planted probes take."""
         cost, holds = self.cost, self.cost.goals.footholds
         frames = cost.counted if cost.is_loop else cost.counted[:-1]
-        normals = holds.normals[frames] * ~holds.free[frames, :, None]
         stiffness = (
             cost.contact_weight * thresholds.SLIDING_SECONDS * cost.rate * holds.sticks[frames]
         )
+        normals = holds.normals[frames] * (~holds.free & cost.gives[:, None])[frames, :, None]
         weights = stiffness[..., None, None] * (np.eye(3) - outer(normals, normals))
         slips = self.centers[frames + 1] - self.centers[frames] - holds.steps[frames]
         return weights, multiply(weights, slips)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...body.regions import ENDS, FEET
-from ...mechanics.arrays import Array, IntArray, Mask, length
+from ...mechanics.arrays import Array, IntArray, Mask, dot, length
 from .. import thresholds
 from ..analysis.footing import is_in_place
 from ..analysis.situation import Situation
@@ -58,17 +58,14 @@ def footholds_of(situation: Situation, faulty: Array) -> Footholds:
     pushes = touching[:, regions] & ~gripping & np.isfinite(gaps)
     gaps = np.where(np.isfinite(gaps), gaps, stature)
     lowest = probes.least(gaps)
-    rises = gaps - lowest[:, regions]
+    rises = _steady_beside_flights(gaps - lowest[:, regions], pushes, faulty)
     free = gripping & np.isin(np.arange(len(regions)), probes.palms)
     # A captured hand points wherever it likes, but a real one bears on its heel.
     is_hand = (regions >= FEET.stop) & ~probes.is_flesh
     give = thresholds.BEARING_RISE * stature + thresholds.FLESH_GIVE * probes.radii
     bears, down = pushes & ((rises < give) | is_hand), pushes & (rises < give / 3)
     _let_heels_rise(situation, touching, faulty, bears, down)
-    # A real foot takes its weight before it has quite stopped, and gives it up while moving off.
-    settling = (faded(touching, thresholds.SETTLING * motion.rate) < 1) & (faulty < 0.5)[:, None]
-    speeds = length(contacts.slides - contacts.belt * is_in_place(contacts, motion))
-    down &= ~(settling & (speeds > thresholds.SETTLED_SPEED * stature))[:, regions]
+    down &= ~(_on_the_move(situation, touching) & (faulty < 0.5)[:, None])[:, regions]
 
     is_exact = np.where(
         near.surfaces == ON_FLOOR,
@@ -78,7 +75,7 @@ def footholds_of(situation: Situation, faulty: Array) -> Footholds:
     levels = np.where(is_exact, 0.0, _levels(lowest, touching)[:, regions])
     levels = np.where(assumed, lowest[:, regions], levels)
     # A sound capture's foot wavers on a floor that is only found, and may go on doing so.
-    lowering = (lowest[:, regions] - levels) * np.where(is_exact, 1, faulty[:, None])
+    lowering = (gaps - rises - levels) * np.where(is_exact, 1, faulty[:, None])
     planes = near.centers - lowering[..., None] * normals
     # Where a surface is only found, what is not set down may stay as deep in it as it was.
     depths = np.minimum(np.minimum(levels, 0), np.where(is_exact, 0, gaps))
@@ -88,6 +85,9 @@ def footholds_of(situation: Situation, faulty: Array) -> Footholds:
     held = down | free
     sticks = np.vstack([held[:-1] & held[1:], np.zeros_like(held[:1])])
     steps = _steps(situation, sticks, assumed)
+    # A landing's first step holds the height too, so it must agree with the planes.
+    sinking = dot(np.diff(planes, axis=0, append=planes[-1:]) - steps, normals)
+    steps += (sinking * down)[..., None] * normals
 
     # Where the motion is remade it bears inside its outline, as nobody balances on the toes' tips.
     points = near.centers - (probes.radii + rises * bears)[..., None] * normals
@@ -99,21 +99,58 @@ def footholds_of(situation: Situation, faulty: Array) -> Footholds:
     return Footholds(bears | free, free, points, normals, down, planes, sticks, steps, depths)
 
 
-def _steps(situation: Situation, sticks: Mask, assumed: Mask) -> Array:
-    """Each probe's own step, less the slip of the slowest probe of its foot or hand."""
+def _on_the_move(situation: Situation, touching: Mask) -> Mask:
+    """The regions (frames, regions) that touch but are not planted, as real feet often do.
+
+    One takes its weight before it has quite stopped, and gives it up while moving off. It also
+    shuffles to a new place without leaving the floor, while something else stands.
+    """
+    contacts, motion, stature = situation.contacts, situation.motion, situation.subject.stature
+    speeds = length(contacts.slides - contacts.belt * is_in_place(contacts, motion))
+    settling = faded(touching, thresholds.SETTLING * motion.rate) < 1
+    shuffling = speeds > 2 * np.where(touching, speeds, np.inf).min(axis=1, keepdims=True)
+    # Those speeds are filtered, which smears a flight onto frames on which a foot is fixed.
+    slips = contacts.probes.least(length(_slips(situation)[:-1])) * motion.rate
+    fixed = np.pad(slips < thresholds.FIXED_SPEED * stature, ((1, 1), (0, 0)))
+    moving = (speeds > thresholds.SETTLED_SPEED * stature) & ~fixed[1:] & ~fixed[:-1]
+    return moving & (settling | shuffling)
+
+
+def _slips(situation: Situation) -> Array:
+    """Each probe's step to the next frame (frames, probes, 3), over its surface."""
     contacts, motion = situation.contacts, situation.motion
     centers, drifts = contacts.near.centers, contacts.near.drifts
+    belt = contacts.belt if is_in_place(contacts, motion) else np.zeros(3)
+    carried = (np.vstack([drifts[:-1] + drifts[1:], drifts[-1:]]) / 2 + belt) / motion.rate
+    return np.diff(centers, axis=0, append=centers[-1:]) - carried
+
+
+def _steps(situation: Situation, sticks: Mask, assumed: Mask) -> Array:
+    """Each probe's own step, less the slip of the slowest probe of its foot or hand."""
+    contacts, centers = situation.contacts, situation.contacts.near.centers
     steps = np.diff(centers, axis=0, append=centers[-1:])
     if situation.settings.friction < thresholds.FORCE_MARGIN:  # ice
         return steps
-    belt = contacts.belt if is_in_place(contacts, motion) else np.zeros(3)
-    slips = steps - (np.vstack([drifts[:-1] + drifts[1:], drifts[-1:]]) / 2 + belt) / motion.rate
+    slips = _slips(situation)
     speeds = np.where(sticks & ~assumed, length(slips), np.inf)
     for region in range(ENDS.stop):
         own = contacts.probes.of(region)
         frames = np.flatnonzero(np.isfinite(speeds[:, own]).any(axis=1))
         steps[frames, own] -= slips[frames, own.start + speeds[frames, own].argmin(axis=1), None]
     return steps
+
+
+def _steady_beside_flights(rises: Array, pushes: Mask, faulty: Array) -> Array:
+    """A remade landing or take-off bears on the same points as the frame beside it.
+
+    Or else no point would rest for even one step, and the foot would push while it sweeps past.
+    """
+    steady, stands = rises.copy(), pushes.any(axis=1)
+    for run in stretches(stands, shortest=3):
+        for edge, inner in (run.start, run.start + 1), (run.stop - 1, run.stop - 2):
+            if 0 < edge < len(stands) - 1 and faulty[edge] == 1:
+                steady[edge] = np.where(pushes[edge] & pushes[inner], rises[inner], rises[edge])
+    return steady
 
 
 def _let_heels_rise(

@@ -82,9 +82,8 @@ def goals_of(
     forces = length(analysis.ground.force) / analysis.ground.weight
     _, jolts = derivatives(analysis.kinetics.com, motion.rate, thresholds.HIGHEST_CUTOFF)
     jolts = length(jolts - situation.settings.gravity) / thresholds.WEIGHT_PER_KILOGRAM
-    # A real push dies down before the feet leave, but a keyed one comes all at once just then.
-    leaves = np.diff(analysis.contacts.airborne.astype(int), append=0) > 0
-    hardest = np.where(leaves, thresholds.COMFORTABLE_PUSH, thresholds.HARDEST_PUSH)
+    sudden = _sudden_take_offs(analysis.contacts.airborne, jolts, motion.rate)
+    hardest = np.where(sudden, thresholds.COMFORTABLE_PUSH, thresholds.HARDEST_PUSH)
     sound = analysis.clean & (jolts < hardest)
     faulty = np.minimum(2 - 2 * faded(sound, 2 * thresholds.FAULT_REACH * motion.rate), 1)
     holds, regions = footholds_of(situation, faulty), situation.contacts.probes.regions
@@ -144,6 +143,16 @@ def at_present_strength(goals: Goals, posed: Posed) -> Goals:
             for side in range(2):
                 limits[:, side, number] *= usable_share(name, limits[:, side, number], *own)
     return replace(goals, limits=limits)
+
+
+def _sudden_take_offs(airborne: Mask, jolts: Array, rate: float) -> Mask:
+    """A real push builds up well before the feet leave, but a keyed one comes all at once."""
+    frames = np.arange(len(jolts))
+    earlier = np.maximum(frames - max(round(thresholds.PUSH_SECONDS * rate), 1), 0)
+    leaves = np.diff(airborne.astype(int), append=0) > 0
+    landed = np.maximum.accumulate(np.where(airborne, frames, -np.inf))
+    stood = frames - landed > thresholds.RUNNING_STANCE * rate
+    return leaves & stood & (jolts > thresholds.SUDDEN_PUSH * jolts[earlier])
 
 
 def _weights(corrections: Corrections, stiffness: Mapping[str, float]) -> Array:
