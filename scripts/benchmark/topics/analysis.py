@@ -75,4 +75,5 @@ def cases():
     rig = squatting_rig(20_000)
     yield Case("Analyze 20,000 frames of 100 bones", Work(analyze), target="linear")
     on_rough_ground(rig, 100_000)
-    yield Case("Analyze 20,000 frames on that set", Work(analyze), target="linear")
+    title = "Analyze 20,000 frames on a set of 100,000 triangles"
+    yield Case(title, Work(analyze), target="linear")
