@@ -1,6 +1,7 @@
 """Keeps each armature's last results while the file is open, and notices when they go stale."""
 
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from zlib import crc32
@@ -9,6 +10,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import ID, Action, Depsgraph, Object, Scene
 
+from ...errors import YeadonError
 from .compat import action_curves
 from .overrides import is_own
 from .selection import holders_of, props_of, set_members
@@ -46,6 +48,16 @@ class Results(dict[int, "Result[_Value]"]):
 
     def of(self, armature: Object | None) -> "Result[_Value] | None":
         return self.get(armature.session_uid) if armature else None
+
+    def fresh(self, armature: Object, read_inputs: Callable[[], object]) -> _Value | None:
+        """The kept value, unless it is stale or its inputs can no longer be read."""
+        if (result := self.of(armature)) is None:
+            return None
+        try:
+            inputs = read_inputs()
+        except YeadonError:
+            return None
+        return None if result.is_stale(inputs) else result.value
 
     def keep(self, armature: Object, value: _Value, inputs: object) -> None:
         bpy.context.view_layer.update()  # or an earlier edit would be noticed after this

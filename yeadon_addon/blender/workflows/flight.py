@@ -116,13 +116,8 @@ def show_example(context: Context, name: str) -> Flight:
 
 def fresh_plan(context: Context, armature: Object) -> Plan | None:
     """The preview, unless the body, its animation, gravity or the frame rate has changed since."""
-    if (result := PREVIEWS.of(armature)) is None:
-        return None
-    try:
-        inputs = _inputs(figure_of(armature, context.scene), context.scene)
-    except YeadonError:
-        return None
-    return None if result.is_stale(inputs) else result.value
+    scene = context.scene
+    return PREVIEWS.fresh(armature, lambda: _inputs(figure_of(armature, scene), scene))
 
 
 def _required_plan(context: Context, armature: Object) -> Plan:

@@ -138,13 +138,8 @@ def _flatten(figure: Figure, repair: Repair) -> Steps[list[Finding]]:
 
 def fresh_proposal(context: Context, armature: Object) -> Proposal | None:
     """The preview, unless the body, its animation, its set or a setting has changed since."""
-    if (result := REPAIRS.of(armature)) is None:
-        return None
-    try:
-        inputs = _inputs(figure_of(armature, context.scene), context.scene)
-    except YeadonError:
-        return None
-    return None if result.is_stale(inputs) else result.value
+    scene = context.scene
+    return REPAIRS.fresh(armature, lambda: _inputs(figure_of(armature, scene), scene))
 
 
 def _inputs(figure: Figure, scene: Scene) -> object:
