@@ -130,7 +130,8 @@ class _Handling:
         ]
         palms, held = (np.concatenate(parts, axis=1) for parts in zip(*holds, strict=True))
         hands, on_body = probes.links[probes.palms], np.zeros(len(held), dtype=bool)
-        if not self._is_fastened():
+        is_fastened = self._is_fastened()
+        if not is_fastened:
             carrier, on_body = self._on_the_body()
             on_body &= ~held.any(axis=1)
         elif (hand := self._hand_of(carrier)) is not None:
@@ -139,7 +140,7 @@ class _Handling:
             on_body[:], held[:, : len(hands)] = True, False
         holding = np.column_stack([on_body, held])
         carried = holding.any(axis=1)
-        if not self._is_fastened():
+        if not is_fastened:
             carried &= ~self._rests(scenery, carried)
         frames = thresholds.TAKING_UP * self.motion.rate
         return Carrying(

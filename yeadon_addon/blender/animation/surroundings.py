@@ -181,10 +181,8 @@ def _partners(figure: Figure, scene: Scene) -> list[tuple[str, Figure]]:
 
 def _room(links: Transform, stature: float) -> tuple[Array, Array]:
     """The corners of a box around all that the body could touch, and all that is under it."""
-    origins = links.translation.reshape(-1, 3)
-    return origins.min(axis=0) - (stature / 2, stature / 2, np.inf), origins.max(
-        axis=0
-    ) + stature / 2
+    origins, reach = links.translation.reshape(-1, 3), stature / 2
+    return origins.min(axis=0) - (reach, reach, np.inf), origins.max(axis=0) + reach
 
 
 def _matrix(member: Object, figure: Figure) -> Array:
