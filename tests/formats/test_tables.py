@@ -1,4 +1,5 @@
 import csv
+import io
 
 import numpy as np
 import openpyxl
@@ -122,11 +123,14 @@ def test_text_never_becomes_a_formula_and_reads_back(tmp_path):
     assert path.read_bytes() == csv_bytes(rows)
 
 
-def test_an_array_is_spelled_as_its_rows_are():
+def test_an_array_keeps_every_digit_as_its_rows_do():
     labels = [("=1+1", 2), ('Ann, "A"\r\n', None), ("", None)]
     numbers = np.array([[0.1, 0.1, -0.0, 0.0], [1 / 3, 1 / 3, 1e-20, 1e-20], [1e22, 2, 3, 3]])
     expected = tables.csv_text([*a, *b] for a, b in zip(labels, numbers.tolist(), strict=True))
-    assert "".join(line + "\r\n" for line in tables.csv_lines(labels, numbers)) == expected
+    lines = tables.csv_lines(labels, numbers)
+    for row, other in zip(csv.reader(lines), csv.reader(io.StringIO(expected)), strict=True):
+        assert row[:2] == other[:2]
+        assert [repr(float(cell)) for cell in row[2:]] == other[2:]
 
 
 def test_only_a_table_that_needs_it_gets_a_byte_order_mark(tmp_path):

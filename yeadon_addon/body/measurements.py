@@ -1,6 +1,6 @@
 """One person's measurements."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import countOf, itemgetter
 from typing import Literal, TypeAlias
@@ -13,7 +13,24 @@ from .alterations import Alterations, KnownInertia
 from .levels import NAMES
 
 Sex: TypeAlias = Literal["female", "male"]
-ALL_VALUES = itemgetter(*NAMES)
+_IN_ORDER = itemgetter(*NAMES)
+_PLACES = {name: place for place, name in enumerate(NAMES)}
+
+
+class AllValues(Mapping[str, float]):
+    """The 95 values as a read-only view of an array, which is far cheaper to make than a dict."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __getitem__(self, name: str) -> float:
+        return self.array.item(_PLACES[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(NAMES)
+
+    def __len__(self) -> int:
+        return len(NAMES)
 
 
 @dataclass(frozen=True)
@@ -69,8 +86,10 @@ class Measurements:
 
     def as_array(self) -> Array:
         """The values (95,) in m, in the order of `MEASUREMENT_NAMES`; NaN for a missing one."""
+        if isinstance(self.values, AllValues):
+            return self.values.array.copy()
         try:
-            return np.fromiter(ALL_VALUES(self.values), float, len(NAMES))
+            return np.fromiter(_IN_ORDER(self.values), float, len(NAMES))
         except KeyError:
             return np.array([self.values.get(name, np.nan) for name in NAMES])
 
@@ -94,7 +113,9 @@ class Measurements:
         )
 
 
-def _floats(numbers: Mapping[str, float]) -> dict[str, float]:
+def _floats(numbers: Mapping[str, float]) -> Mapping[str, float]:
+    if type(numbers) is AllValues:
+        return numbers
     if countOf(map(type, numbers.values()), float) == len(numbers):  # then a copy is enough
         return dict(numbers)
     return {name: float(number) for name, number in numbers.items()}

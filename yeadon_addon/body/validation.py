@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import floor, inf, isfinite, log, log10, pi, sqrt
-from operator import itemgetter, lt, truediv
 from statistics import median
 
+import numpy as np
+
 from ..errors import Finding, Severity, has_errors, suggestion
+from ..mechanics.arrays import Array
 from .alteration_checks import alteration_errors, fit_findings, with_lost_values
 from .levels import LENGTH_RUNS, NAMES, QUANTITIES, describe
-from .measurements import ALL_VALUES, Measurements
+from .measurements import Measurements
 from .sections import STADIUM_WIDTHS
 
 MASS_NAME = "totalmass"
@@ -30,17 +32,24 @@ _ABSURD_FACTOR = 1e4
 _FLATTEST_RATIO = 2.05
 _ODD_MASS_FACTOR = 1.3
 
-_TYPICAL = [QUANTITIES[name].typical for name in NAMES]
-_ORDERED = [pair for run in LENGTH_RUNS for pair in pairwise(run)]
-_NEARER, _FARTHER = (itemgetter(*names) for names in zip(*_ORDERED, strict=True))
+_TYPICAL = np.array([QUANTITIES[name].typical for name in NAMES])
 _STADIA = [(level, f"{level}p", width) for level, width in STADIUM_WIDTHS.items()]
+# In a sound body each first value is less than the second times the factor.
+_BOUNDS = [
+    *((near, far, 1.0) for run in LENGTH_RUNS for near, far in pairwise(run)),
+    *((perimeter, width, pi) for _, perimeter, width in _STADIA),
+    *((width, perimeter, 0.9999 / _FLATTEST_RATIO) for _, perimeter, width in _STADIA),
+    ("Ls4d", "Ls4w", 1.0),
+]
+_LESSER, _GREATER = np.array([[NAMES.index(a), NAMES.index(b)] for a, b, _ in _BOUNDS]).T.copy()
+_FACTORS = np.array([factor for *_, factor in _BOUNDS])
 
 
 def validate(measurements: Measurements, *, partial: bool = False) -> list[Finding]:
     """List every problem of the measurements, errors first. With `partial`, some may be missing."""
     values, alterations = measurements.values, measurements.alterations
-    size = _size_if_sound(values)  # as in most rows of a table, which then need no search
-    is_sound = size is not None
+    # Most people are sound, and then need no search.
+    is_sound = len(values) == len(NAMES) and is_plainly_sound(measurements.as_array())
     usable = values if is_sound else _usable(values)
     missing = () if partial or is_sound else (name for name in NAMES if name not in values)
     findings = [] if is_sound else list(_unusable(values, usable))
@@ -49,14 +58,26 @@ def validate(measurements: Measurements, *, partial: bool = False) -> list[Findi
     findings += (_finding(Severity.ERROR, name, "is missing.") for name in missing)
     if measurements.extrapolation:
         findings.append(Finding(Severity.WARNING, measurements.extrapolation))
-    if usable:
-        size = relative_size(usable) if size is None else size
+    if usable and not is_sound:
+        size = relative_size(usable)
         findings += _size(size, measurements.any_size)
-        findings += () if is_sound else (*_order(usable, size), *_proportions(usable, size))
-        findings += _stadia(usable, size)
+        findings += (*_order(usable, size), *_proportions(usable, size), *_stadia(usable, size))
     if alterations and len(usable) == len(NAMES) and not has_errors(findings):
         findings += fit_findings(measurements)
     return sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)
+
+
+def is_plainly_sound(values: Array) -> bool:
+    """Whether `validate` surely finds nothing in these 95 values. If not, it still may not."""
+    ratios = values / _TYPICAL
+    ratios.sort()  # which puts any NaN last
+    least, size, most = ratios.item(0), ratios.item(len(NAMES) // 2), ratios.item(-1)
+    return (
+        HUMAN_STATURES[0] <= size * TYPICAL_STATURE <= HUMAN_STATURES[1]
+        and size / _SURELY_NO_SLIP < least
+        and most < size * _SURELY_NO_SLIP
+        and not np.count_nonzero(values[_LESSER] >= values[_GREATER] * _FACTORS)
+    )
 
 
 def completed(measurements: Measurements) -> Measurements:
@@ -97,19 +118,6 @@ def centimeters(value: float) -> str:
 
 def _finding(severity: Severity, name: str, problem: str) -> Finding:
     return Finding(severity, f"{describe(name)} {problem}", name)
-
-
-def _size_if_sound(values: Mapping[str, float]) -> float | None:
-    """The `relative_size`, if just the 95 are there, all in order and in proportion."""
-    try:
-        ratios = sorted(map(truediv, ALL_VALUES(values), _TYPICAL))
-    except KeyError:
-        return None
-    size = ratios[len(ratios) // 2]
-    is_finite = len(values) == len(NAMES) and isfinite(sum(ratios))
-    in_proportion = 0 < size / _SURELY_NO_SLIP < ratios[0] and ratios[-1] < size * _SURELY_NO_SLIP
-    in_order = all(map(lt, _NEARER(values), _FARTHER(values)))
-    return size if is_finite and in_proportion and in_order else None
 
 
 def _usable(values: Mapping[str, float]) -> dict[str, float]:

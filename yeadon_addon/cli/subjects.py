@@ -14,7 +14,7 @@ from ..body.body import Body
 from ..body.measurements import Measurements
 from ..body.validation import validate
 from ..errors import Finding, Severity, YeadonError, has_errors
-from ..formats.measurements import Reading, read_subjects
+from ..formats.measurements import Reading, read_cohort
 from ..formats.sources import body_of, changed, measurements_path
 from ..formats.tables import MAX_TABLE_BYTES, is_workbook, read_rows
 from ..formats.text import read_lines
@@ -108,7 +108,7 @@ class BodySubjects(Subjects):
         self._sources, self._file = (options.body, *options.others), 0
         path = Path(options.body) if options.others else measurements_path(options.body)
         if options.subject is None:
-            readings = self._of_files() if options.others else read_subjects(path)
+            readings = self._of_files() if options.others else read_cohort(path)
         elif options.others:
             raise YeadonError("--subject chooses within one file; leave it out, or give one file.")
         else:
@@ -174,7 +174,7 @@ class BodySubjects(Subjects):
                     clear_progress()
                     show_findings([Finding(Severity.WARNING, message)])
                 seen.add(path.resolve())
-                for reading in read_subjects(path):
+                for reading in read_cohort(path):
                     names.add(name := reading.measurements.name)
                     name += f" ({path})" * (name in taken)
                     yield replace(reading, measurements=replace(reading.measurements, name=name))

@@ -108,18 +108,16 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def csv_lines(labels: Iterable[Sequence[object]], numbers: Array) -> Iterator[str]:
-    """The rows of `csv_text`, without their ends: each one's `labels`, and then its `numbers`.
+    """Rows as in `csv_text`, without their ends: each one's `labels`, and then its `numbers`."""
+    import orjson  # it spells numbers ten times as fast as `repr`; only commands need it
 
-    Spelling a number is slow, so equal columns, such as left and right, are spelled only once.
-    """
-    columns = [column.tobytes() for column in numbers.T]
-    spelled = {own: list(map(repr, np.frombuffer(own).tolist())) for own in set(columns)}
-    rows = zip(*map(spelled.__getitem__, columns), strict=True)
+    spelled = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)
+    rows = spelled[2:-2].decode().split("],[")
     line = io.StringIO()
     writer = csv.writer(line)
     for first, rest in zip(labels, rows, strict=True):
         writer.writerow([*_escape_formulas(first), None])
-        yield line.getvalue().removesuffix("\r\n") + ",".join(rest)
+        yield line.getvalue().removesuffix("\r\n") + rest
         line.truncate(line.seek(0))
 
 

@@ -13,7 +13,8 @@ from ..output import write_file
 from ..tables import MAX_TABLE_BYTES, is_workbook, write_csv
 from ..text import FilePath, read_lines
 from . import iseg, json_form, table_form, text_form
-from .reading import Reading, interpret
+from .precedents import interpret_all
+from .reading import Reading, ReadingBuilder
 from .records import Record, Vocabulary
 
 __all__ = ["Reading", "read_measurements", "read_subjects", "write_measurements", "write_subjects"]
@@ -76,14 +77,14 @@ def read_with_extras(
     Each is given with a typical adult's value in meters, which serves to infer the unit.
     """
     vocabulary = Vocabulary(extra_lengths)
-    record = None
     for record in _records(path, vocabulary):
-        yield interpret(record, vocabulary, partial=partial)
-    if record is None:
-        raise YeadonError(
-            f"{path} holds no measurements. Expected lines such as 'Ls1L: 11.2', or a table with "
-            "such names down a column or along a row, and values beside or below them."
-        )
+        yield ReadingBuilder(vocabulary, record).reading(partial=partial)
+
+
+def read_cohort(path: FilePath) -> Iterator[Reading]:
+    """As `read_subjects`, and quicker on a large table, but the values may be no `dict`."""
+    vocabulary = Vocabulary({})
+    return interpret_all(_records(path, vocabulary), vocabulary)
 
 
 def typed_subject(text: str) -> str | int:
@@ -132,7 +133,18 @@ def write_subjects(subjects: Iterable[Measurements], path: FilePath) -> Path:
     return write_csv(path, table_form.cohort_rows(subjects))
 
 
-def _records(path: FilePath, vocabulary: Vocabulary) -> Iterable[Record]:
+def _records(path: FilePath, vocabulary: Vocabulary) -> Iterator[Record]:
+    records = _records_by_format(path, vocabulary)
+    if (first := next(records, None)) is None:
+        raise YeadonError(
+            f"{path} holds no measurements. Expected lines such as 'Ls1L: 11.2', or a table with "
+            "such names down a column or along a row, and values beside or below them."
+        )
+    yield first
+    yield from records
+
+
+def _records_by_format(path: FilePath, vocabulary: Vocabulary) -> Iterator[Record]:
     """Choose the reader by content, since files of every format are named `.txt`."""
     if not is_workbook(path):
         with closing(read_lines(path, MAX_TABLE_BYTES)) as lines:

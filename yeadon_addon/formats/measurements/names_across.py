@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, islice
+from itertools import chain, islice
+from operator import itemgetter
 
-from ...body.levels import QUANTITIES
+import numpy as np
+
+from ...body.levels import NAMES, QUANTITIES
 from ...errors import Finding, Severity
 from ..entries import Entry, plain_key, text_entries
 from ..numbers import LENGTH_UNITS, is_blank, is_unit, parse_quantity, plain_unit
@@ -24,29 +27,31 @@ class _LengthColumns:
     """Reads a row's measurements at once, if they are in one unit and all are bare numbers."""
 
     def __init__(self, columns: list[_Column], shared: list[Entry], vocabulary: Vocabulary) -> None:
+        fields = {index: (vocabulary.field(title), unit) for index, title, unit in columns}
         own = {
             index: (key.name, key.unit or unit)
-            for index, title, unit in columns
-            if (key := vocabulary.field(title)).kind is Kind.LENGTH
+            for index, (key, unit) in fields.items()
+            if key.kind is Kind.LENGTH and key.name in QUANTITIES
         }
-        own = {index: pair for index, pair in own.items() if pair[0] in QUANTITIES}
-        self._names, units = [name for name, _ in own.values()], {unit for _, unit in own.values()}
-        is_repeated = len(set(self._names)) < len(own) or any(
-            vocabulary.is_length(entry.key) for entry in shared
-        )
+        places = {name: index for index, (name, _) in own.items()}
+        units = {unit for _, unit in own.values()}
+        is_repeated = len(places) < len(own) or any(vocabulary.is_length(e.key) for e in shared)
         is_plain = len(units) == 1 and units <= {"", *LENGTH_UNITS} and not is_repeated
+        self._names = tuple(name for name in NAMES if name in places)
+        has_many = is_plain and len(places) > 1
+        self._texts = itemgetter(*map(places.__getitem__, self._names)) if has_many else None
         self._unit = min(units, default="")
-        self._is_own = [is_plain and index in own for index in range(max(own, default=0) + 1)]
         self.others = [column for column in columns if column[0] not in own]
 
     def read(self, cells: list[str]) -> PlainLengths:
         """Empty if any cell needs a closer look."""
-        texts = list(compress(cells, self._is_own))
+        if self._texts is None or "_" in "".join(texts := self._texts(cells)):
+            return PlainLengths()
         try:
-            values = dict(zip(self._names, map(float, texts), strict=False))
+            numbers = np.fromiter(map(float, texts), float, len(texts))
         except ValueError:
             return PlainLengths()
-        return PlainLengths() if "_" in "".join(texts) else PlainLengths(values, texts, self._unit)
+        return PlainLengths(self._names, numbers, texts, self._unit)
 
 
 def find_header(rows: Sequence[Row], vocabulary: Vocabulary) -> int | None:
@@ -80,7 +85,7 @@ def records_across(
         # A misspelled alteration is the fault only of the rows that have one.
         blank = [i for i in altering if is_blank(cells[i])]
         plain = lengths.read(cells)
-        rest = lengths.others if plain.values else columns
+        rest = lengths.others if plain.names else columns
         entries = [Entry(key, cells[i], row.number, u) for i, key, u in rest if i not in blank]
         default = name if len(first) == 1 else f"{name}_{row.number}"
         unsaved = [unsaved_mass(cell_name(row.number, i)) for i in masses if i in row.unsaved]

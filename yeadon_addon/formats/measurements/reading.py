@@ -53,22 +53,17 @@ class _Number(NamedTuple):
     entry: Entry
 
 
-def interpret(record: Record, vocabulary: Vocabulary, *, partial: bool) -> Reading:
-    builder = _ReadingBuilder(vocabulary, record)
-    for entry in record.entries:
-        builder.add(entry)
-        if len(builder.findings) >= _MAX_FINDINGS:
-            builder.report(entry, "There are too many problems to read further.")
-            break
-    return builder.reading(partial=partial)
+def subject_name(text: str) -> str:
+    return one_line(text)[:_LONGEST_NAME]
 
 
-class _ReadingBuilder:
+class ReadingBuilder:
     """Collects all entries before converting them, since the unit may come last or not at all."""
 
     def __init__(self, vocabulary: Vocabulary, record: Record) -> None:
         self.vocabulary = vocabulary
         self.record = record
+        self.plain = dict(zip(record.plain.names, record.plain.numbers.tolist(), strict=True))
         self.plain_scale = LENGTH_UNITS.get(record.plain.unit)
         self.findings = list(record.findings)
         self.lengths: dict[str, _Number] = {}
@@ -79,22 +74,24 @@ class _ReadingBuilder:
         self.details = details.Details(self.findings)
         self.name = ""
         self.sex: Sex | None = None
+        for entry in record.entries:
+            self._add(entry)
+            if len(self.findings) >= _MAX_FINDINGS:
+                self.report(entry, "There are too many problems to read further.")
+                break
 
     def report(
         self, entry: Entry, text: str, name: str | None = None, severity: Severity = Severity.ERROR
     ) -> None:
         self.findings.append(Finding(severity, text, name, entry.line))
 
-    def add(self, entry: Entry) -> None:
-        key = self.vocabulary.field(entry.key)
-        if key.kind is Kind.LENGTH:
-            self._add_number(self.lengths, key, entry, LENGTH_UNITS)
-        elif key.kind is Kind.UNKNOWN:
-            self._add_unknown(key, entry)
-        elif key.kind is Kind.NAME:
-            self.name = self.name or one_line(entry.text)[:_LONGEST_NAME]
-        elif not is_blank(entry.text):
-            self._add_setting(key, entry)
+    def stated_scales(self) -> tuple[float, float] | None:
+        """The factors to SI of the plain lengths and the mass. None if their values play a part."""
+        factor, mass = self.settings.get(FACTOR_KEY), self.settings.get(MASS_NAME)
+        scale = self.plain_scale or (factor.value if factor else None)
+        if scale is None or self.repeats or self.lengths:
+            return None
+        return scale, (mass.scale if mass else None) or 1.0
 
     def reading(self, *, partial: bool) -> Reading:
         given_mass = self.settings.get(MASS_NAME)
@@ -114,7 +111,7 @@ class _ReadingBuilder:
         )
         measurements = measurements if partial else completed(measurements)
         unreadable = {f.measurement for f in self.findings if f.measurement not in values} - {None}
-        lines = dict.fromkeys(self.record.plain.values, self.record.row or 0)
+        lines = dict.fromkeys(self.plain, self.record.row or 0)
         lines |= self.blank_lines
         lines |= {key: number.entry.line for key, number in (self.lengths | self.settings).items()}
         findings = self.findings + [
@@ -124,6 +121,17 @@ class _ReadingBuilder:
         ]
         findings.sort(key=lambda finding: finding.severity is not Severity.ERROR)
         return Reading(measurements, tuple(findings), self.record.row, extras, lines)
+
+    def _add(self, entry: Entry) -> None:
+        key = self.vocabulary.field(entry.key)
+        if key.kind is Kind.LENGTH:
+            self._add_number(self.lengths, key, entry, LENGTH_UNITS)
+        elif key.kind is Kind.UNKNOWN:
+            self._add_unknown(key, entry)
+        elif key.kind is Kind.NAME:
+            self.name = self.name or subject_name(entry.text)
+        elif not is_blank(entry.text):
+            self._add_setting(key, entry)
 
     def _add_setting(self, key: Field, entry: Entry) -> None:
         if key.kind is Kind.SPREAD:
@@ -194,16 +202,15 @@ class _ReadingBuilder:
         if FACTOR_KEY in self.settings:
             return self.settings[FACTOR_KEY].value
         bare = {name: n.value for name, n in self.lengths.items() if n.scale is None}
-        bare |= {} if self.plain_scale else self.record.plain.values
+        bare |= {} if self.plain_scale else self.plain
         scale, finding = infer_unit(bare, self.vocabulary.typical, mass)
         self.findings += [finding] if finding else []
         return scale
 
     def _plain_values(self, default_scale: float) -> Mapping[str, float]:
-        (values, texts, _), scale = self.record.plain, self.plain_scale or default_scale
-        if scale == 1:
-            return values
-        pairs = zip(values.items(), texts, strict=True)
+        if (scale := self.plain_scale or default_scale) == 1:
+            return self.plain
+        pairs = zip(self.plain.items(), self.record.plain.texts, strict=True)
         return {name: _scaled(value, text, scale) for (name, value), text in pairs}
 
     def _check_repeats(self, scale: float) -> None:
@@ -233,7 +240,7 @@ class _ReadingBuilder:
                 self.report(spread.entry, message, name)
             elif name in self.lengths:
                 estimated[name] = spread.value * (spread.scale or self.lengths[name].scale or scale)
-            elif name in self.record.plain.values:
+            elif name in self.plain:
                 estimated[name] = spread.value * (spread.scale or self.plain_scale or scale)
         return estimated
 

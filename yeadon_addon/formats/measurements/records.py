@@ -6,10 +6,13 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ...body.alterations import ALL_SEGMENTS, LIMB_SEGMENTS
 from ...body.levels import NAMES, QUANTITIES, describe
 from ...body.validation import MASS_NAME
 from ...errors import Finding, suggestion
+from ...mechanics.arrays import Array
 from ..entries import VERSION_KEY, Entry, plain_key
 from ..numbers import is_unit, split_unit
 
@@ -38,7 +41,8 @@ _LONGEST_KEY = 100
 class PlainLengths(NamedTuple):
     """A row's measurements that are bare numbers in one unit, and so were read at once."""
 
-    values: Mapping[str, float] = {}
+    names: Sequence[str] = ()
+    numbers: Array = np.empty(0)
     texts: Sequence[str] = ()
     unit: str = ""
 
