@@ -3,9 +3,22 @@
 import numpy as np
 
 from yeadon_addon.mechanics import kinematics
-from yeadon_addon.mechanics.arrays import multiply
+from yeadon_addon.mechanics.arrays import multiply, transposed
 from yeadon_addon.mechanics.dynamics import State, inverse_dynamics, mass_matrix, total_inertia
-from yeadon_addon.mechanics.jacobians import hinge_axes, point_jacobians
+from yeadon_addon.mechanics.jacobians import lock_free_axes, point_jacobians
+from yeadon_addon.mechanics.rotations import about_axis
+
+
+def hinge_axes(tree, frames, angles):
+    """Each hinge's axis (..., hinges, 3) in the world, at the `angles` that gave the `frames`."""
+    axes = lock_free_axes(tree, frames)
+    for joint, part in zip(tree.joints, tree.angle_slices, strict=True):
+        if len(joint.hinges) == 3:
+            first, middle, last = range(part.start, part.stop)
+            for later, earlier in (middle, [first]), (last, [first, middle]):
+                back = about_axis(axes[..., later, :], -angles[..., later])
+                axes[..., earlier, :] = axes[..., earlier, :] @ transposed(back)
+    return axes
 
 
 def forward_dynamics(linkage, state, forces, fixed_base=False):

@@ -3,6 +3,7 @@ import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near
+from testbed.dynamics import hinge_axes
 from testbed.pinocchio_model import (
     configurations,
     pinocchio_model,
@@ -16,7 +17,7 @@ from yeadon_addon.body.body import build_body
 from yeadon_addon.character.layout import lay_out
 from yeadon_addon.character.placement import place
 from yeadon_addon.mechanics import kinematics
-from yeadon_addon.mechanics.jacobians import hinge_axes, lock_free_axes, point_jacobians
+from yeadon_addon.mechanics.jacobians import lock_free_axes, point_jacobians
 from yeadon_addon.mechanics.rotations import from_rotation_vector, to_rotation_vector
 from yeadon_addon.mechanics.transform import Transform
 

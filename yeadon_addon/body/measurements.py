@@ -10,11 +10,10 @@ import numpy as np
 from ..errors import YeadonError
 from ..mechanics.arrays import Array
 from .alterations import Alterations, KnownInertia
-from .levels import NAMES
+from .levels import COLUMNS, NAMES
 
 Sex: TypeAlias = Literal["female", "male"]
 _IN_ORDER = itemgetter(*NAMES)
-_PLACES = {name: place for place, name in enumerate(NAMES)}
 
 
 class AllValues(Mapping[str, float]):
@@ -24,7 +23,7 @@ class AllValues(Mapping[str, float]):
         self.array = array
 
     def __getitem__(self, name: str) -> float:
-        return self.array.item(_PLACES[name])
+        return self.array.item(COLUMNS[name])
 
     def __iter__(self) -> Iterator[str]:
         return iter(NAMES)

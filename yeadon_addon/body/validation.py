@@ -10,9 +10,9 @@ import numpy as np
 from ..errors import Finding, Severity, has_errors, suggestion
 from ..mechanics.arrays import Array
 from .alteration_checks import alteration_errors, fit_findings, with_lost_values
-from .levels import LENGTH_RUNS, NAMES, QUANTITIES, describe
+from .levels import COLUMNS, LENGTH_RUNS, NAMES, QUANTITIES, describe
 from .measurements import Measurements
-from .sections import STADIUM_WIDTHS
+from .sections import STADIUM_WIDTHS, TYPICAL_VALUES
 
 MASS_NAME = "totalmass"
 TYPICAL_STATURE = 1.70
@@ -32,7 +32,6 @@ _ABSURD_FACTOR = 1e4
 _FLATTEST_RATIO = 2.05
 _ODD_MASS_FACTOR = 1.3
 
-_TYPICAL = np.array([QUANTITIES[name].typical for name in NAMES])
 _STADIA = [(level, f"{level}p", width) for level, width in STADIUM_WIDTHS.items()]
 # In a sound body each first value is less than the second times the factor.
 _BOUNDS = [
@@ -41,7 +40,7 @@ _BOUNDS = [
     *((width, perimeter, 0.9999 / _FLATTEST_RATIO) for _, perimeter, width in _STADIA),
     ("Ls4d", "Ls4w", 1.0),
 ]
-_LESSER, _GREATER = np.array([[NAMES.index(a), NAMES.index(b)] for a, b, _ in _BOUNDS]).T.copy()
+_LESSER, _GREATER = np.array([[COLUMNS[a], COLUMNS[b]] for a, b, _ in _BOUNDS]).T.copy()
 _FACTORS = np.array([factor for *_, factor in _BOUNDS])
 
 
@@ -69,7 +68,7 @@ def validate(measurements: Measurements, *, partial: bool = False) -> list[Findi
 
 def is_plainly_sound(values: Array) -> bool:
     """Whether `validate` surely finds nothing in these 95 values. If not, it still may not."""
-    ratios = values / _TYPICAL
+    ratios = values / TYPICAL_VALUES
     ratios.sort()  # which puts any NaN last
     least, size, most = ratios.item(0), ratios.item(len(NAMES) // 2), ratios.item(-1)
     return (

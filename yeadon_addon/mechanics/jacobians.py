@@ -3,7 +3,6 @@
 import numpy as np
 
 from .arrays import Array, IntArray, cross, cross_matrix, multiply, transposed
-from .rotations import about_axis
 from .transform import Transform
 from .tree import Tree
 
@@ -18,7 +17,7 @@ def point_jacobians(
 
     Args:
         frames: The links' frames (..., links) in the world.
-        axes: The `hinge_axes` or the `lock_free_axes` of those frames.
+        axes: The hinges' axes in those frames, such as their `lock_free_axes`.
         links: The link (points) that carries each point.
         points: Where each point (..., points, 3) is in its link's frame.
     """
@@ -41,19 +40,7 @@ def root_twists(tree: Tree, frames: Transform, axes: Array) -> tuple[Array, IntA
     return transposed(np.concatenate([angular, linear], axis=-1)).copy(), owners
 
 
-def hinge_axes(tree: Tree, frames: Transform, angles: Array) -> Array:
-    """Each hinge's axis (..., hinges, 3) in the world, at the `angles` that gave the `frames`."""
-    axes = lock_free_axes(tree, frames)
-    for joint, part in zip(tree.joints, tree.angle_slices, strict=True):
-        if len(joint.hinges) == 3:
-            first, middle, last = range(part.start, part.stop)
-            for later, earlier in (middle, [first]), (last, [first, middle]):
-                back = about_axis(axes[..., later, :], -angles[..., later])
-                axes[..., earlier, :] = axes[..., earlier, :] @ transposed(back)
-    return axes
-
-
 def lock_free_axes(tree: Tree, frames: Transform) -> Array:
-    """As `hinge_axes`, but a ball joint's three are fixed in its link, so they never line up."""
+    """Each hinge's axis (..., hinges, 3). A ball joint's are fixed in its link: none line up."""
     holders, axes = tree.fixed_axes
     return multiply(frames.rotation[..., holders, :, :], axes)

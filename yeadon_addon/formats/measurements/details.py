@@ -1,7 +1,7 @@
 """What a file says of a subject besides the name, sex, mass and the 95 values."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...body.alterations import KnownInertia
 from ...body.measurements import Measurements
@@ -10,7 +10,7 @@ from ...errors import Finding, Severity
 from ..entries import Entry, plain_key
 from ..numbers import AGE_UNITS, LENGTH_UNITS, MASS_UNITS, parse_quantity
 from ..text import one_line, quoted
-from .records import ALTERATION_KEYS, INERTIA_PARTS, INERTIA_PREFIXES, Field, Kind
+from .records import ALTERATION_KEYS, INERTIA_PARTS, INERTIA_PREFIXES, Field, Kind, Number
 
 KINDS = Kind.AGE, Kind.EXTRAPOLATION, Kind.ANY_SIZE, Kind.ALTERATION
 
@@ -19,20 +19,12 @@ _LONGEST_WARNING = 1000
 _MOMENT_UNITS = {"kgm2": 1.0, "kgcm2": 1e-4}
 
 
-class _Number(NamedTuple):
-    """A value and its factor to SI, which is None if it takes the file's unit of length."""
-
-    value: float
-    scale: float | None
-    entry: Entry
-
-
 class Details:
     """Collects those entries as fields of `Measurements`, and adds problems to `findings`."""
 
     def __init__(self, findings: list[Finding]) -> None:
         self._fields: dict[str, Any] = {}
-        self._numbers: dict[tuple[str, str], dict[str, _Number]] = {}
+        self._numbers: dict[tuple[str, str], dict[str, Number]] = {}
         self._findings = findings
 
     def add(self, key: Field, entry: Entry) -> None:
@@ -74,7 +66,7 @@ class Details:
             shown = quoted(entry.text) + (f" in {quoted(unit)}" if unit else "")
             self._report(entry, f"{key.name} is {shown}; expected {expected}.")
             return
-        number = _Number(quantity[0], units.get(unit, None if is_length else 1.0), entry)
+        number = Number(quantity[0], units.get(unit, None if is_length else 1.0), entry)
         first = self._numbers.setdefault((field, segment), {}).setdefault(part, number)
         if first[:2] != number[:2]:
             message = f"{key.name} is given twice, here and on line {first.entry.line}."

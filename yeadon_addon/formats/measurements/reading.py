@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import inf, isclose
-from typing import NamedTuple
 
 from ...body.levels import QUANTITIES, describe
 from ...body.measurements import Measurements, Sex
@@ -14,7 +13,7 @@ from ..entries import Entry, check_version, plain_key
 from ..numbers import LENGTH_UNITS, MASS_UNITS, is_blank, parse_quantity, plain_unit
 from ..text import one_line, quoted
 from . import details
-from .records import FACTOR_KEY, FORMAT_VERSION, Field, Kind, Record, Vocabulary
+from .records import FACTOR_KEY, FORMAT_VERSION, Field, Kind, Number, Record, Vocabulary
 from .units import infer_unit
 
 _SEXES: dict[str, Sex] = {
@@ -45,14 +44,6 @@ class Reading:
     lines: Mapping[str, int] = field(default_factory=dict, repr=False)
 
 
-class _Number(NamedTuple):
-    """A value and its factor to SI, which is None if it takes the file's unit."""
-
-    value: float
-    scale: float | None
-    entry: Entry
-
-
 def subject_name(text: str) -> str:
     return one_line(text)[:_LONGEST_NAME]
 
@@ -66,10 +57,10 @@ class ReadingBuilder:
         self.plain = dict(zip(record.plain.names, record.plain.numbers.tolist(), strict=True))
         self.plain_scale = LENGTH_UNITS.get(record.plain.unit)
         self.findings = list(record.findings)
-        self.lengths: dict[str, _Number] = {}
-        self.spreads: dict[str, _Number] = {}
-        self.settings: dict[str, _Number] = {}
-        self.repeats: list[tuple[Field, _Number]] = []
+        self.lengths: dict[str, Number] = {}
+        self.spreads: dict[str, Number] = {}
+        self.settings: dict[str, Number] = {}
+        self.repeats: list[tuple[Field, Number]] = []
         self.blank_lines: dict[str, int] = {}
         self.details = details.Details(self.findings)
         self.name = ""
@@ -160,13 +151,13 @@ class ReadingBuilder:
         if key.kind is Kind.FACTOR and (quantity := parse_quantity(entry.text)):
             scale = quantity[0] * LENGTH_UNITS.get(quantity[1] or "m", 0.0)
         if scale is not None and 0 < scale < inf:
-            self._store(self.settings, Field(key.kind, FACTOR_KEY), _Number(scale, 1.0, entry))
+            self._store(self.settings, Field(key.kind, FACTOR_KEY), Number(scale, 1.0, entry))
         else:
             expected = "m, cm, mm or in" if key.kind is Kind.UNIT else "meters per unit, as 0.01"
             self.report(entry, f"{key.name} is {quoted(entry.text)}; expected {expected}.")
 
     def _add_number(
-        self, numbers: dict[str, _Number], key: Field, entry: Entry, units: Mapping[str, float]
+        self, numbers: dict[str, Number], key: Field, entry: Entry, units: Mapping[str, float]
     ) -> None:
         quantity = parse_quantity(entry.text)
         if quantity is None:
@@ -182,9 +173,9 @@ class ReadingBuilder:
             message = f"{_label(key)} has the unit {quoted(unit)}; expected {expected}."
             self.report(entry, message, key.name)
         else:
-            self._store(numbers, key, _Number(quantity[0], units.get(unit), entry))
+            self._store(numbers, key, Number(quantity[0], units.get(unit), entry))
 
-    def _store(self, numbers: dict[str, _Number], key: Field, number: _Number) -> None:
+    def _store(self, numbers: dict[str, Number], key: Field, number: Number) -> None:
         if numbers.setdefault(key.name, number) is not number:
             self.repeats.append((key, number))
 
@@ -250,7 +241,7 @@ def _key_of(finding: Finding) -> str:
     return finding.measurement or (FACTOR_KEY if FACTOR_KEY in finding.message else "")
 
 
-def _in_si(number: _Number, default_scale: float) -> float:
+def _in_si(number: Number, default_scale: float) -> float:
     return _scaled(number.value, number.entry.text, number.scale or default_scale)
 
 

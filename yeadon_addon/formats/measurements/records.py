@@ -38,6 +38,14 @@ _MEASUREMENT_KEYS = {plain_key(name) for name in NAMES}
 _LONGEST_KEY = 100
 
 
+class Number(NamedTuple):
+    """A value and its factor to SI, which is None if it takes the file's unit of length."""
+
+    value: float
+    scale: float | None
+    entry: Entry
+
+
 class PlainLengths(NamedTuple):
     """A row's measurements that are bare numbers in one unit, and so were read at once."""
 
