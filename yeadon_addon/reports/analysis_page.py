@@ -196,7 +196,7 @@ def _assumptions(analysis: Analysis) -> Html:
         ("Set", str(analysis.guessed) + ", guessed" if any(analysis.guessed) else names or "none"),
         ("Gravity", f"{np.linalg.norm(settings.gravity):.2f} m/s²"),
         ("Friction", f"{settings.friction:g}"),
-        ("Strength", f"{settings.strength:g} times an elite athlete's of this size"),
+        ("Strength", f"{settings.strength:.0%} of that of an elite athlete of this size"),
     ]
     return page.section(
         "Settings",

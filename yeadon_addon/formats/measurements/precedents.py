@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...body.levels import NAMES
 from ...body.measurements import AllValues, Measurements
 from ...body.validation import is_plainly_sound
+from ...errors import has_errors
 from ..numbers import parse_number
 from ..text import one_line
 from .reading import Reading, ReadingBuilder, subject_name
@@ -77,9 +78,8 @@ def _following(precedent: _Precedent, record: Record, row: _Row) -> Reading | No
     """None if the row needs a closer look."""
     like, lengths = precedent.person, record.plain.numbers * precedent.meters_per_unit
     mass = like.mass if row.mass is None else row.mass * precedent.kilograms_per_unit
-    if not is_plainly_sound(lengths) or not (
-        mass is None or _PLAIN_MASSES[0] < mass < _PLAIN_MASSES[1]
-    ):
+    is_plain_mass = mass is None or _PLAIN_MASSES[0] < mass < _PLAIN_MASSES[1]
+    if has_errors(record.findings) or not (is_plain_mass and is_plainly_sound(lengths)):
         return None
     person = Measurements(
         AllValues(lengths), mass, row.name, like.sex, like.estimated, like.age, "", like.any_size

@@ -209,4 +209,4 @@ def _unmarked(subject: Subject, model: MarkerModel) -> Iterator[Finding]:
     if missing:
         severity = Severity.NOTE if missing == ["head"] else Severity.WARNING
         assumed = "; ".join(assumptions[name] for name in missing)
-        yield Finding(severity, f"For want of markers, {assumed}.")
+        yield Finding(severity, f"Markers are missing, so {assumed}.")

@@ -282,7 +282,7 @@ def _static_findings(
 
 
 def _label_findings(labeling: Labeling, people: Sequence[str]) -> Iterator[Finding]:
-    message = f"The markers are placed by {' and '.join(labeling.sets)}."
+    message = f"The labels are read as in this marker set: {' and '.join(labeling.sets)}."
     if labeling.unmatched:
         message += f" These are unknown, and left out (--mapping): {listed(labeling.unmatched)}."
     yield Finding(Severity.NOTE, message)
