@@ -4,12 +4,11 @@ import tomllib
 from math import pi, tau
 
 import numpy as np
-import pinocchio as pin
 from scipy.integrate import solve_ivp
 from scipy.spatial.transform import Rotation
 
 from testbed.documents import code_with
-from testbed.pinocchio_model import pinocchio_model
+from testbed.pinocchio_model import pin, pinocchio_model
 from yeadon_addon.formats.flight_examples import example_of
 from yeadon_addon.mechanics import kinematics
 from yeadon_addon.mechanics.motion import Motion

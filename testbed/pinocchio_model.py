@@ -1,7 +1,8 @@
 """A tree in Pinocchio, built from its hinges and not from our linkage, and random states."""
 
+import os
+
 import numpy as np
-import pinocchio as pin
 
 from yeadon_addon.mechanics.dynamics import State
 from yeadon_addon.mechanics.inertia import MassProperties, inertia_from_spread
@@ -9,7 +10,14 @@ from yeadon_addon.mechanics.rotations import from_quaternion, to_quaternion
 from yeadon_addon.mechanics.transform import Transform
 from yeadon_addon.mechanics.tree import Hinge, Joint, Tree
 
-_ALIGNED = {(1, 0, 0): pin.JointModelRX, (0, 1, 0): pin.JointModelRY, (0, 0, 1): pin.JointModelRZ}
+try:
+    import pinocchio as pin
+except ModuleNotFoundError:
+    if os.name != "nt":
+        raise
+    pin = None  # it has no wheel for Windows
+
+_ALIGNED = {(1, 0, 0): "JointModelRX", (0, 1, 0): "JointModelRY", (0, 0, 1): "JointModelRZ"}
 
 
 def pinocchio_model(tree):
@@ -26,7 +34,8 @@ def pinocchio_model(tree):
         placement = placement * pin.SE3(tree.rest[link].matrix)
         for hinge in tree.joints[link].hinges:
             kind = _ALIGNED.get(hinge.axis)
-            turn = kind() if kind else pin.JointModelRevoluteUnaligned(*map(float, hinge.axis))
+            axis = map(float, hinge.axis)
+            turn = getattr(pin, kind)() if kind else pin.JointModelRevoluteUnaligned(*axis)
             joint, placement = (
                 model.addJoint(joint, turn, placement, hinge.name),
                 pin.SE3.Identity(),

@@ -1,13 +1,14 @@
 """The public mass matrix and inverse dynamics, beside Pinocchio's."""
 
 import numpy as np
-import pinocchio as pin
 import pytest
 
-from testbed.pinocchio_model import pinocchio_model, swapped
+from support.peers import needs_pinocchio
+from testbed.pinocchio_model import pin, pinocchio_model, swapped
 from yeadon_addon import BodyOptions, Pose, YeadonError, inverse_dynamics, load_body, mass_matrix
 
 
+@needs_pinocchio
 @pytest.mark.parametrize("segments", [11, 16, 20])
 def test_they_are_pinocchios(segments):
     body, rng = load_body("female", BodyOptions(segments)), np.random.default_rng(segments)

@@ -76,7 +76,8 @@ def test_the_python_export_tells_of_its_backups(tmp_path):
     assert "human_scene.xml.bak" in findings[-1].message
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it needs a symbolic link")
 def test_an_output_that_cannot_be_resolved_is_bad_input(cli, tmp_path):
-    (tmp_path / "loop").symlink_to(tmp_path / "loop")  # as a folder named CON is on Windows
-    assert cli("export", "male", "-o", tmp_path / "loop" / "human.xml")[0] == 2
+    folder = tmp_path / "CON"  # a device on Windows, and elsewhere a link to itself
+    if os.name != "nt":
+        folder.symlink_to(folder)
+    assert cli("export", "male", "-o", folder / "human.xml")[0] == 2

@@ -1,11 +1,12 @@
 import numpy as np
-import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
+from support.peers import needs_pinocchio
 from testbed.dynamics import forward_dynamics, generalized_forces, momentum
 from testbed.pinocchio_model import (
     configurations,
+    pin,
     pinocchio_inertia,
     pinocchio_model,
     random_inertias,
@@ -56,11 +57,13 @@ def case(request):
     )
 
 
+@needs_pinocchio
 def test_inverse_dynamics_equals_pinocchios(case):
     forces = dynamics.inverse_dynamics(case.linkage, case.state, case.vectors)
     assert_near(swapped(forces), case.each_frame(pin.rnea), 1e-12)
 
 
+@needs_pinocchio
 def test_external_forces_on_every_link(case):
     loads = 100 * case.rng.normal(size=(FRAMES, len(case.mounts), 6))
     forces = dynamics.inverse_dynamics(case.linkage, case.state, case.vectors)
@@ -75,6 +78,7 @@ def test_external_forces_on_every_link(case):
         assert_near(swapped(forces[frame]), pin.rnea(case.model, case.data, q, v, a, local), 1e-12)
 
 
+@needs_pinocchio
 def test_mass_matrix_equals_pinocchios(case):
     matrix = dynamics.mass_matrix(case.linkage, case.state.positions)
     upper = np.triu(case.each_frame(pin.crba, 1))
@@ -82,16 +86,19 @@ def test_mass_matrix_equals_pinocchios(case):
     assert_near(swapped(swapped(matrix).swapaxes(-1, -2)), expected, 1e-12)
 
 
+@needs_pinocchio
 def test_forward_dynamics_equals_pinocchios(case):
     accelerations = forward_dynamics(case.linkage, case.state, case.vectors)
     assert_near(swapped(accelerations), case.each_frame(pin.aba), 1e-10)
 
 
+@needs_pinocchio
 def test_momentum_equals_pinocchios(case):
     expected = case.each_frame(pin.computeCentroidalMomentum, 2)
     assert_near(swapped(momentum(case.linkage, case.state)), expected, 1e-12)
 
 
+@needs_pinocchio
 def test_frames_equal_pinocchios_and_both_composites_agree(case):
     base, positions = case.state.base, case.state.positions
     expected = kinematics.link_frames(
@@ -121,6 +128,7 @@ def test_batches_of_any_shape_equal_single_frames(monkeypatch):
         assert_same_properties(wholes[at], dynamics.total_inertia(linkage, one.positions), 1e-13)
 
 
+@needs_pinocchio
 def test_denavit_hartenberg_chain_with_slides_on_a_fixed_base():
     rng = np.random.default_rng(3)
     rows = [DenavitHartenbergLink(*rng.normal(size=4), slides=n % 3 != 2) for n in range(6)]

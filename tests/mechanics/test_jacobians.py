@@ -1,11 +1,12 @@
 import numpy as np
-import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near
+from support.peers import needs_pinocchio
 from testbed.dynamics import hinge_axes
 from testbed.pinocchio_model import (
     configurations,
+    pin,
     pinocchio_model,
     random_state,
     random_tree,
@@ -44,6 +45,7 @@ def case(request):
     return tree, state, links, points, point_jacobians(tree, frames, axes, links, points)
 
 
+@needs_pinocchio
 def test_point_jacobians_equal_pinocchios(case):
     tree, state, links, points, jacobians = case
     model, mounts = pinocchio_model(tree)

@@ -1,9 +1,15 @@
 import numpy as np
-import pinocchio as pin
 import pytest
 
 from support.comparing import assert_near, assert_same_properties
-from testbed.pinocchio_model import pinocchio_inertia, random_inertias, random_placements, swapped
+from support.peers import needs_pinocchio
+from testbed.pinocchio_model import (
+    pin,
+    pinocchio_inertia,
+    random_inertias,
+    random_placements,
+    swapped,
+)
 from yeadon_addon.mechanics import spatial
 from yeadon_addon.mechanics.spatial import FixedTransform, Screw
 from yeadon_addon.mechanics.transform import Transform
@@ -18,6 +24,7 @@ def assert_carried_like_pinocchio(placement, before, after):
     assert_near(swapped(swapped(spatial.inertia_matrix(inertia_out)).T), expected, 1e-13)
 
 
+@needs_pinocchio
 @pytest.mark.parametrize("axis", range(3))
 def test_screws(axis):
     rng = np.random.default_rng(axis)
@@ -34,6 +41,7 @@ def test_screws(axis):
         assert_carried_like_pinocchio(placement, before, [a[:, n] for a in after])
 
 
+@needs_pinocchio
 def test_fixed_transform():
     rng = np.random.default_rng(4)
     placement, body = random_placements(rng), random_inertias(rng)
@@ -45,6 +53,7 @@ def test_fixed_transform():
     assert_same_properties(spatial.mass_properties(inertia), body.transformed(placement), 1e-13)
 
 
+@needs_pinocchio
 def test_cross_force():
     motion, force = np.random.default_rng(5).normal(size=(2, 6))
     expected = pin.Motion(swapped(motion)).cross(pin.Force(swapped(force))).vector

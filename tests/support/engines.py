@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from support.peers import LACKS_PINOCCHIO, NO_PINOCCHIO
 from testbed import ROOT
 from testbed.engines.catalog import ENVIRONMENT
 
@@ -29,6 +30,8 @@ def require(present, reason):
 
 def load(engine, export, folder=None, lines=None):
     """The `Process` of `engine`, with an export named "human" loaded in its initial state."""
+    if engine.adapter == "pinocchio" and LACKS_PINOCCHIO:
+        pytest.skip(NO_PINOCCHIO)
     python = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     require(not engine.apart or python.exists(), f"{engine.name} is not installed: {SET_UP}")
     process = _process(engine.adapter, python if engine.apart else Path(sys.executable))

@@ -1,6 +1,7 @@
 """Draws panels with Blender's own layout code and no window, by borrowing a pop-up's layout."""
 
 import re
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import bpy
@@ -13,7 +14,7 @@ def drawn(class_name):
     window = bpy.context.window_manager.windows[0]
     area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
     region = next(region for region in area.regions if region.type == "UI")
-    with bpy.context.temp_override(window=window, area=area, region=region):
+    with bpy.context.temp_override(window=window, area=area, region=region), _labels_escaped():
         layout = bpy.context.window_manager.popmenu_begin__internal("").layout
         _draw(getattr(bpy.types, class_name), layout)
         buttons = list(_buttons(layout.introspect()))
@@ -26,6 +27,23 @@ def drawn(class_name):
             re.match(r"bpy\.ops\.([\w.]+)", b["operator"])[1] for b in buttons if "operator" in b
         ],
     )
+
+
+@contextmanager
+def _labels_escaped():
+    """`introspect` evaluates each text as a Python literal, which breaks on a Windows path."""
+
+    def attribute(layout, name):
+        found = bpy.types.bpy_struct.__getattribute__(layout, name)
+        if name != "label":
+            return found
+        return lambda text="", **options: found(text=text.replace("\\", "\\\\"), **options)
+
+    bpy.types.UILayout.__getattribute__ = attribute
+    try:
+        yield
+    finally:
+        del bpy.types.UILayout.__getattribute__
 
 
 def _page_of(panel):

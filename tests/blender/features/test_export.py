@@ -45,8 +45,9 @@ def test_the_panel_and_the_file_menu_offer_every_format(rig):
 
 
 def test_the_panel_says_what_was_written(rig, tmp_path):
-    bpy.ops.yeadon.export_model(filepath=str(tmp_path / "a.urdf"), joints="BALL")
+    bpy.ops.yeadon.export_model(filepath=str(tmp_path / r"all\users" / "a.urdf"), joints="BALL")
     text = drawn("YEADON_PT_export").text
+    assert r"all\users" in text.replace(" ", "")
     assert "no ball joints" in text
     assert re.search(r"a\.srdf, \d+ meshes", text)
 

@@ -55,9 +55,9 @@ def test_any_name_gives_a_model_inside_the_folder(name, tmp_path):
     assert identifier(name) not in {"world", *BODY.tree.names}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no such names")
 def test_a_file_may_have_any_printable_name(tmp_path):
-    export = export_body(BODY, tmp_path / "a <b> & 'c' \"d\".xml")
+    name = "a & 'b'.xml" if os.name == "nt" else "a <b> & 'c' \"d\".xml"
+    export = export_body(BODY, tmp_path / name)
     assert mujoco.MjModel.from_xml_path(str(export.files[1])).nbody == 17
 
 

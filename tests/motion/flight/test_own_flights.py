@@ -5,6 +5,7 @@ import tomllib
 import numpy as np
 import pytest
 
+from support.peers import needs_pinocchio
 from testbed.documents import code_with
 from testbed.flights import pinocchio_turns
 from yeadon_addon import YeadonError, load_body, simulate_flight, write_pose
@@ -31,6 +32,7 @@ def sampled(example, tree):
     return dict(zip((hinge.name for hinge in tree.hinges), np.degrees(angles.T), strict=True))
 
 
+@needs_pinocchio
 def test_the_double_twist_that_is_found_lands_in_pinocchio_too(tmp_path):
     body, record = load_body("male"), tomllib.loads(DOUBLE)
     assert "twists, not 2" in simulate_flight(record).findings[0].message

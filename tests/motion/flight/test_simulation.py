@@ -7,6 +7,7 @@ from scipy.integrate import quad
 from scipy.special import ellipk
 
 from support.oracle import Oracle, yeadon_turns
+from support.peers import needs_pinocchio
 from support.people import MAN
 from testbed.flights import Twister, degrees_between, jointed, momentum_drift, named_angles
 from yeadon_addon import build_body
@@ -99,6 +100,7 @@ def test_a_body_spun_near_its_middle_axis_flips_with_the_period_of_eulers_soluti
     assert np.diff(flips) == pytest.approx(half_period, rel=1e-4)
 
 
+@needs_pinocchio
 @pytest.mark.parametrize(("rate", "degrees"), [(12, 0.5), (24, 0.01), (60, 0.002), (1000, 0.002)])
 def test_a_double_twisting_somersault_lands_as_in_pinocchio_at_any_rate(subject, rate, degrees):
     twister = Twister(subject.tree)

@@ -23,7 +23,7 @@ def keeping_hangers(armature: Object, removed: set[str]) -> Iterator[None]:
     for child, _ in hangers:
         if child.parent_bone in removed:
             child[keys.HUNG_FROM] = child.get(keys.HUNG_FROM, child.parent_bone)
-    # Our own too: on Windows, evaluating objects whose bone is gone crashes Blender.
+    # Our own too: Blender prints a warning for each object whose bone is gone.
     for child in children:
         if child.parent_bone in removed:
             ancestors = bones[child.parent_bone].parent_recursive
