@@ -95,6 +95,20 @@ def bare():
     return Character(humanoid().skeleton(), humanoid_mapping(), None)
 
 
+def test_a_childs_skeleton_gets_a_childs_girths(bare):
+    small = bare.scaled(0.62)
+    adult, child = (size_body(small, Person("female", age=age)).scan for age in (None, 5))
+    assert "give the age" in adult.findings[0].message
+    assert (child.findings, child.measurements.age) == ((), 5)
+    # A usual girl of five has a head of about 50 cm, and a body mass index of about 15.
+    assert child.measurements.values["Ls7p"] == pytest.approx(0.50, abs=0.02)
+    body = build_body(child.measurements)
+    assert body.mass / body.stature**2 == pytest.approx(15, abs=1.5)
+    assert "Check the age" in size_body(bare, Person(age=5)).scan.findings[0].message
+    with pytest.raises(YeadonError, match="The age is 1 years"):
+        scale_to_meters(small, Person(age=1), None)
+
+
 def test_without_a_mesh_lengths_are_the_skeletons_and_girths_are_estimated(bare):
     found = size_body(bare, Person("female", mass=58.0)).scan.measurements
     joints = humanoid().head

@@ -215,4 +215,4 @@ def test_fitting_again_keeps_the_rigs_own_choices_and_tells_what_it_turns_off(sc
     bpy.ops.yeadon.fit_trial()
     again = stored_definition(rig)
     assert (again.options, again.resolution) == (options, 12)
-    assert "Joint Limits is now off" in scene.yeadon_trial.report
+    assert "Joint Limits is now off" in drawn("YEADON_PT_markers").text

@@ -234,3 +234,20 @@ def test_a_typed_girth_outlasts_the_move_of_another_ring(in_scene):
     tagged_children(armature, "yeadon_ring")["Lj3"].location.z = 0.03
     ops.measure_rings()
     assert active_figure(bpy.context).body.measurements.values["Ls1p"] == pytest.approx(typed)
+
+
+def test_a_short_scan_asks_for_an_age_and_then_keeps_it(in_scene, capsys):
+    in_scene.scale = (0.75,) * 3
+    ops.attach()
+    assert "Warning: It is taken for an adult" in capsys.readouterr().out
+    for given in {"age": 9}, {}:
+        ops.attach(**given)
+        assert active_figure(bpy.context).body.measurements.age == 9
+    assert "give the age" not in capsys.readouterr().out
+    ops.measure_rings()
+    assert active_figure(bpy.context).body.measurements.age == 9
+
+
+def test_the_command_line_takes_a_scans_age(sample, cli, tmp_path):
+    assert cli("measure", sample("scan.ply"), "--age", 16, "-o", tmp_path / "body.txt")[0] == 0
+    assert load_body(tmp_path / "body.txt").measurements.age == 16

@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import bpy
 
+from yeadon_addon.blender.ui.panels import show_page
+
 
 def drawn(class_name):
     """What a panel, with its sub-panels, or a menu shows now, once its page is opened."""
-    if page := _page_of(getattr(bpy.types, class_name)):
-        bpy.context.window_manager.yeadon_page = page
+    if getattr(top := _top_of(getattr(bpy.types, class_name)), "page", ""):
+        show_page(bpy.context, top.page, top.tool)
     window = bpy.context.window_manager.windows[0]
     area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
     region = next(region for region in area.regions if region.type == "UI")
@@ -46,22 +48,27 @@ def _labels_escaped():
         del bpy.types.UILayout.__getattribute__
 
 
-def _page_of(panel):
+def panels():
+    """All of ours, in their order."""
+    found = (getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("YEADON_PT_"))
+    return sorted(found, key=lambda panel: getattr(panel, "bl_order", 0))
+
+
+def _top_of(panel):
+    """The panel that chooses its page."""
     parent = getattr(panel, "bl_parent_id", None)
-    return _page_of(getattr(bpy.types, parent)) if parent else getattr(panel, "page", None)
+    return _top_of(getattr(bpy.types, parent)) if parent and not panel.page else panel
 
 
 def _draw(panel, layout):
     if hasattr(panel, "poll") and not panel.poll(bpy.context):
         return
-    for method in "draw_header", "draw":
+    for method in "draw_header", "draw_header_preset", "draw":
         if hasattr(panel, method):
             getattr(panel, method)(_Instance(panel, layout.column()), bpy.context)
-    for name in dir(bpy.types):
-        if name.startswith("YEADON_PT_"):
-            child = getattr(bpy.types, name)
-            if getattr(child, "bl_parent_id", None) == panel.__name__:
-                _draw(child, layout)
+    for child in panels():
+        if getattr(child, "bl_parent_id", None) == panel.__name__:
+            _draw(child, layout)
 
 
 class _Instance:

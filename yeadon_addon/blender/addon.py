@@ -30,6 +30,16 @@ def register() -> None:
             atexit.register(unregister)
             undo.callback(atexit.unregister, unregister)
         _registration.push(undo.pop_all())
+    _catch_up()
+
+
+def _catch_up() -> None:
+    """Blender hides the open file from an add-on that is being enabled.
+
+    So this asks for an update, on which our handlers restore the bodies of linked characters.
+    """
+    for window in bpy.context.window_manager.windows:
+        window.scene.update_tag()
 
 
 def unregister() -> None:

@@ -20,7 +20,7 @@ TYPICAL_STATURE = 1.70
 HUMAN_STATURES = (0.45, 2.6)
 BUILDABLE_STATURES = (0.05, 30.0)
 FIGURE_STATURES = (0.1, 30.0)  # of the dolls and giants that are meant to be so
-ANY_SIZE_HINT = "For a giant or a doll, allow any size (--any-size, or Any Size in Blender)."
+ANY_SIZE_HINT = "For a giant or a doll, allow any size (--any-size)."
 OLDEST = 120.0  # years
 
 # Beyond this, a value is nearer to a slipped decimal than to the body's proportions.

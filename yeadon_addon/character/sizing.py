@@ -8,7 +8,13 @@ from math import isfinite
 import numpy as np
 
 from ..body.body import build_body
-from ..body.estimation.limits import figure_errors, size_errors
+from ..body.estimation.limits import (
+    SURVEYED_STATURES,
+    age_errors,
+    age_warnings,
+    figure_errors,
+    size_errors,
+)
 from ..body.measurements import Measurements, Sex
 from ..body.validation import ANY_SIZE_HINT, FIGURE_STATURES, HUMAN_STATURES
 from ..errors import Finding, Severity, YeadonError
@@ -47,6 +53,7 @@ class Person:
     mass: float | None = None
     body: Measurements | None = None
     any_size: bool = False
+    age: float | None = None
 
     @property
     def is_any_size(self) -> bool:
@@ -84,13 +91,14 @@ def scale_to_meters(
         errors = figure_errors(person.stature)
     else:
         errors = size_errors(person.stature, None) + size_errors(None, person.mass)
+    errors += age_errors(person.age)
     if errors:
         raise YeadonError("The character cannot be sized:", errors)
     layout = lay_out(character.skeleton, character.mapping)
     stature = stature_of(person.body) if person.body else person.stature
     is_human = not (person.is_any_size or size_errors(stature, None))
-    near = stature if stature and is_human else typical_stature(person.sex)
-    by_bones = skeleton_stature(layout, person.sex, near)
+    near = stature if stature and is_human else typical_stature(person.sex, person.age)
+    by_bones = skeleton_stature(layout, person.sex, near, person.age)
     found = _skin_height(character, layout) or by_bones
     shortest, tallest = FIGURE_STATURES if person.is_any_size else HUMAN_STATURES
     if scale is not None:
@@ -105,7 +113,7 @@ def scale_to_meters(
         return _meant_size(found, stature, earlier)
     if shortest <= found <= tallest:
         return 1.0, []
-    return _foreign_unit(found, stature, person.sex)
+    return _foreign_unit(found, stature, person)
 
 
 def _is_within(height: float, statures: tuple[float, float]) -> bool:
@@ -140,7 +148,7 @@ def _meant_size(found: float, stature: float | None, earlier: float) -> tuple[fl
 
 
 def _foreign_unit(
-    found: float, stature: float | None, sex: Sex | None
+    found: float, stature: float | None, person: Person
 ) -> tuple[float, list[Finding]]:
     """The size of the unit in which a character is `found` tall, with what was assumed."""
     start = f"The character is {found:.4g} units tall, so it is not in meters."
@@ -154,7 +162,7 @@ def _foreign_unit(
         if shortest <= found * size <= tallest:
             message = f"{start} It is read as {name}. {_REMEDY}"
             return size, [Finding(Severity.NOTE, message)]
-    typical = typical_stature(sex)
+    typical = typical_stature(person.sex, person.age)
     message = (
         f"{start} No usual unit fits, so it is scaled by {typical / found:.4g} to a typical "
         f"stature of {typical:.3f} m. {_REMEDY}{_hint(found)}"
@@ -187,7 +195,12 @@ def size_body(
     measurements = replace(scan.measurements, mass=person.mass)
     height = _skin_height(character, layout) or stature_of(measurements, scan.sole_depth)
     bulk = [] if known_levels or person.mass else _bulk_findings(scan.measurements, guide)
-    findings = (*scan.findings, *_stature_findings(height, person.stature), *bulk)
+    findings = (
+        *scan.findings,
+        *_stature_findings(height, person.stature),
+        *_age_findings(height, person, character.skin.is_scan),
+        *bulk,
+    )
     return Sizing(layout, rolls, replace(scan, measurements=measurements, findings=findings))
 
 
@@ -200,23 +213,27 @@ def _without_skin(character: Character, person: Person) -> Scan:
     if person.body:
         return Scan(_given(person), (), {}, None, ())
     measurements = _estimate(character, (0.0, 0.0), person)
-    findings = _stature_findings(stature_of(measurements), person.stature)
-    return Scan(measurements, (), {}, None, tuple(findings))
+    height = stature_of(measurements)
+    findings = *_stature_findings(height, person.stature), *_age_findings(height, person)
+    return Scan(measurements, (), {}, None, findings)
 
 
 def _estimate(character: Character, rolls: tuple[float, float], person: Person) -> Measurements:
     """The body for the skeleton. A giant's or a doll's is that of its copy at a typical size."""
     layout = lay_out(character.skeleton, character.mapping, rolls)
     if not person.is_any_size:
-        return estimate_for(layout, person.sex, person.stature, person.mass).measurements
-    scale = skeleton_stature(layout, person.sex) / typical_stature(person.sex)
+        return estimate_for(
+            layout, person.sex, person.stature, person.mass, person.age
+        ).measurements
+    usual = typical_stature(person.sex, person.age)
+    scale = skeleton_stature(layout, person.sex, usual, person.age) / usual
     copy = lay_out(character.skeleton.scaled(1 / scale), character.mapping, rolls)
     stature = person.stature and person.stature / scale
     mass = person.mass and person.mass / scale**3
     # No person of that size has the mass of a figure of stone or cloth, so only densities change.
-    if size_errors(typical_stature(person.sex), mass):
+    if size_errors(usual, mass):
         mass = None
-    typical = estimate_for(copy, person.sex, stature, mass).measurements
+    typical = estimate_for(copy, person.sex, stature, mass, person.age).measurements
     return replace(typical.scaled(scale), mass=person.mass, any_size=True)
 
 
@@ -225,9 +242,22 @@ def _stature_findings(found: float, stature: float | None) -> list[Finding]:
         return []
     message = (
         f"The character is {found:.2f} m tall, not {stature:.2f} m, and keeps its size. "
-        "Give a scale to resize it."
+        "Give a scale to resize it (--scale)."
     )
     return [Finding(Severity.WARNING, message)]
+
+
+def _age_findings(height: float, person: Person, is_scan: bool = False) -> list[Finding]:
+    """A short character may well be meant as an adult, but a short scan is likely a child's."""
+    if person.is_any_size or person.body:
+        return []
+    if person.age is None and height < SURVEYED_STATURES[person.sex][0]:
+        message = (
+            f"It is taken for an adult, though only {height:.2f} m tall. If it is a child, give "
+            "the age (--age)."
+        )
+        return [Finding(Severity.WARNING if is_scan else Severity.NOTE, message)]
+    return list(age_warnings(person.sex, person.age, height))
 
 
 def _bulk_findings(measured: Measurements, typical: Measurements) -> list[Finding]:
@@ -237,7 +267,7 @@ def _bulk_findings(measured: Measurements, typical: Measurements) -> list[Findin
             message = (
                 f"As flesh the mesh weighs {mass:.0f} kg, where a person with this skeleton has "
                 f"about {usual:.0f} kg. If clothes, armor or gear are in it, leave them out "
-                "(--leave-out, or Character > Meshes), or give the mass."
+                "(--leave-out), or give the mass (--mass)."
             )
             return [Finding(Severity.WARNING, message)]
     return []

@@ -19,24 +19,26 @@ _HEAD_STRETCH = (0.75, 1.25)
 _DIGITS = {"hand": ("fingers", 6), "foot": ("toes", 8)}
 
 
-def typical_stature(sex: Sex | None) -> float:
-    return estimate(sex).stature if sex else TYPICAL_STATURE
+def typical_stature(sex: Sex | None, age: float | None = None) -> float:
+    return estimate(sex, age=age).stature if sex or age else TYPICAL_STATURE
 
 
-def skeleton_stature(layout: Layout, sex: Sex | None, near: float | None = None) -> float:
+def skeleton_stature(
+    layout: Layout, sex: Sex | None, near: float | None = None, age: float | None = None
+) -> float:
     """The stature in the skeleton's units, by the proportions of a person `near` meters tall."""
-    person = estimate(sex, near or typical_stature(sex))
+    person = estimate(sex, near or typical_stature(sex, age), age=age)
     values = person.measurements.values
     return layout.size * person.stature / (values["Lj5L"] + values["Ls4L"])
 
 
 def estimate_for(
-    layout: Layout, sex: Sex | None, stature: float | None, mass: float | None
+    layout: Layout, sex: Sex | None, stature: float | None, mass: float | None, age: float | None
 ) -> Estimate:
     """The likeliest person with the skeleton's lengths, and as near to `stature` as those allow."""
-    own = float(np.clip(skeleton_stature(layout, sex), *HUMAN_STATURES))
+    own = float(np.clip(skeleton_stature(layout, sex, age=age), *HUMAN_STATURES))
     is_near = stature is not None and abs(stature / own - 1) < 0.1
-    person = estimate(sex, stature if is_near else own, mass)
+    person = estimate(sex, stature if is_near else own, mass, age=age)
     measurements = _with_joints(person.measurements, layout)
     if stature is not None and is_near:
         measurements = _with_stature(measurements, stature)

@@ -10,9 +10,10 @@ from ..errors import YeadonError
 from ..formats.mappings import read_mapping
 from ..formats.sources import load_body
 from .clip_arguments import add_clip_options
+from .flags import given_flags
 from .messages import show_findings
 from .needs_blender import require_blender
-from .quantities import kilograms, meters
+from .quantities import kilograms, meters, years
 from .trial_arguments import add_trial_options, names_a_trial, trial_from
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Arguments: TypeAlias = argparse._ActionsContainer  # a parser, or a group of its options
 
+PERSON_OPTIONS = "sex", "age", "stature"
 CHARACTER_SUFFIXES = ".blend", ".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".obj", ".ply", ".stl"
 CHARACTER_FILES = f"a {', '.join(CHARACTER_SUFFIXES[:-1])} or {CHARACTER_SUFFIXES[-1]} file"
 
@@ -68,6 +70,7 @@ def _add_measuring_options(parser: Arguments) -> None:
     parser.add_argument(
         "--sex", type=str.lower, choices=SEXES, help="for whatever has to be estimated"
     )
+    parser.add_argument("--age", type=years, metavar="YEARS", help="from 2 up (default: adult)")
     parser.add_argument("--stature", type=meters, metavar="M", help="standing height, barefoot")
     parser.add_argument(
         "--scale",
@@ -94,8 +97,8 @@ def _add_measuring_options(parser: Arguments) -> None:
 
 
 def refuse_two_bodies(options: argparse.Namespace) -> None:
-    if getattr(options, "body", None) is not None and (options.sex or options.stature is not None):
-        raise YeadonError("Give either --body, or --sex and --stature, but not both.")
+    if getattr(options, "body", None) is not None and given_flags(options, PERSON_OPTIONS):
+        raise YeadonError("Give either --body, or --sex, --age and --stature, but not both.")
 
 
 def request_from(options: argparse.Namespace) -> "Request":
@@ -104,7 +107,7 @@ def request_from(options: argparse.Namespace) -> "Request":
     body = None if source is None else load_body(source, mass=mass)
     show_findings(body.findings if body else ())
     given = body.measurements if body else None
-    person = Person(options.sex, options.stature, mass, given, options.any_size)
+    person = Person(options.sex, options.stature, mass, given, options.any_size, options.age)
     mapping: Any = read_mapping(options.mapping) if options.mapping else None
     require_blender("Reading a character")
     from ..blender.headless.loading import Request

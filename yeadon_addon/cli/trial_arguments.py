@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 TRIAL_SUFFIXES = ".c3d", ".trc", ".mot", ".sto"
 _FOR_TRIALS = "static", "forces"
-_FOR_CHARACTERS = "scale", "any_size", "action", "leave_out", "fps", "set"
+_FOR_CHARACTERS = "age", "scale", "any_size", "action", "leave_out", "fps", "set"
 
 
 def add_trial_options(parser: argparse._ActionsContainer) -> None:

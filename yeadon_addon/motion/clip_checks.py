@@ -35,7 +35,7 @@ _MOST_SETTLING = 4  # frames in which a converter's filter eases out of that pos
 GLUED_FRAMES = _MOST_GLUED + _MOST_SETTLING + FEWEST_FRAMES  # that tell whether one is glued on
 _ARMS = [number for number, solid in enumerate(SOLIDS) if solid.name in ("a1", "a3", "b1", "b3")]
 _LEVEL_ARM = np.sin(np.radians(20))
-_SET_FLOOR = "To set its height, give --floor, or Floor in the analysis's settings."
+_SET_FLOOR = "To set its height, give --floor."
 _STILL = 1e-6  # no more than rounding
 
 
@@ -170,7 +170,7 @@ def misreadings(
     if uprights.max() < np.cos(LYING_LEAN):
         messages.append(
             "The body lies or is upside down throughout. Unless it is meant to, its up axis is "
-            "likely misread: attach it with another (--up, or Up in the Character panel)."
+            "likely misread: attach it with another (--up)."
         )
     if not contacts.airborne.all():
         for run in stretches(contacts.airborne, FEWEST_FRAMES):

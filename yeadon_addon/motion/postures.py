@@ -72,12 +72,11 @@ def _up_findings(up: Up, axes: Array) -> list[Finding]:
     if found == expected:
         message = (
             f"The body neither stands nor rests on a floor at zero, so {expected} is only assumed "
-            "to be up. If it is not, give --up, or set Up in the Character panel."
+            "to be up. If it is not, set --up."
         )
         return [] if up.is_certain else [Finding(Severity.WARNING, message)]
     message = (
         f"The up axis {'is' if up.is_certain else 'seems to be'} {found}, not {expected}, so the "
-        f"character is turned upright. To keep it as it was, give --up {expected}, or set Up in "
-        "the Character panel."
+        f"character is turned upright. To keep it as it was, set --up to {expected}."
     )
     return [Finding(Severity.NOTE if up.is_certain else Severity.WARNING, message)]

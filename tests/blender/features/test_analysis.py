@@ -1,4 +1,5 @@
 import csv
+from itertools import islice
 
 import bpy
 import numpy as np
@@ -11,6 +12,7 @@ from testbed.subjects import typical_subject
 from yeadon_addon.blender.animation.baking import bake_motion
 from yeadon_addon.blender.animation.sampling import sample_motion
 from yeadon_addon.blender.data import compat
+from yeadon_addon.blender.data.hiding import slice_of_work
 from yeadon_addon.blender.data.results import ANALYSES
 from yeadon_addon.blender.features.analysis import panels, watching
 from yeadon_addon.blender.figure.kinds import figure_of
@@ -22,6 +24,7 @@ from yeadon_addon.blender.workflows import analysis as actions
 from yeadon_addon.blender.workflows import analysis_refresh
 from yeadon_addon.reports.sketching.legend import FORMER, PROBLEM
 from yeadon_addon.reports.sketching.sketch import Sketch
+from yeadon_addon.steps import finish
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def curves_of(rig):
 
 def test_the_verdict_is_listed_and_jumped_to(analyzed, scene):
     (verdict,) = ANALYSES.of(analyzed).value.verdicts
-    assert f"{verdict.first}-{verdict.last}  {verdict.title}" in panel().texts
+    assert f"{verdict.first}-{verdict.last}  {verdict.title}" in drawn("YEADON_PT_findings").texts
     assert "tip forward" not in drawn("YEADON_PT_findings").text
     before = panel().texts
     bpy.ops.yeadon.jump_to_verdict(index=0)
@@ -136,14 +139,47 @@ def test_a_quick_analysis_refreshes_by_itself(analyzed, scene, patient, edit):
     pause(analyzed)
     assert "Stale" not in panel().text
     assert blocks == {*bpy.data.objects, *bpy.data.actions}  # which undo does not know of
-    assert "stale" in analyzed.yeadon_analysis.curves.name
+    assert "stale" not in analyzed.yeadon_analysis.curves.name
     refreshed = ANALYSES.of(analyzed).value
     assert refreshed is not former
-    bpy.ops.yeadon.show_analysis_curves()
     curve = curves_of(analyzed)["grf_z"]
     shown = [curve.evaluate(frame) for frame in range(1, 98)]
     bpy.ops.yeadon.analyze()
     assert shown == pytest.approx(ANALYSES.of(analyzed).value.ground.force[:, 2], abs=0.01)
+
+
+def test_curves_that_an_undo_brings_back_are_redrawn(analyzed, scene, patient):
+    holder = analyzed.yeadon_analysis.curves
+    curves_of(analyzed)["grf_z"].hide = True
+    earlier = holder.animation_data.action.copy()
+    scene.gravity.z = -2
+    pause(analyzed)
+    compat.assign_action(holder, earlier)
+    pause(analyzed)
+    curve = curves_of(analyzed)["grf_z"]
+    assert np.mean(list(map(curve.evaluate, range(1, 98)))) == pytest.approx(
+        2 * BODY.mass, rel=0.01
+    )
+    assert curve.hide
+
+
+def test_meshes_are_hidden_only_while_a_job_works(analyzed, scene):
+    def hidden():
+        return {item for item in scene.objects if item.hide_viewport}
+
+    expected = ANALYSES.of(analyzed).value.ground.force
+    (solid := analyzed.children[0]).select_set(True)
+    steps = actions.analyze_active(bpy.context)
+    for _ in range(3):
+        with slice_of_work():
+            assert len(list(islice(steps, 30))) == 30
+            assert solid in hidden()
+        bpy.context.view_layer.update()
+        assert (hidden(), solid.select_get()) == (set(), True)
+    with slice_of_work():
+        assert finish(steps).ground.force == pytest.approx(expected)
+    with slice_of_work():
+        assert (hidden(), solid.select_get()) == (set(), True)
 
 
 def test_a_refresh_keeps_the_frame_and_all_that_has_no_key_yet(analyzed, scene, patient):
@@ -308,7 +344,7 @@ def test_a_prop_counts_with_its_mass(leaner):
     bpy.ops.yeadon.analyze()
     force = ANALYSES.of(leaner).value.ground.force[:, 2].mean()
     assert force == pytest.approx((BODY.mass + 12) * 9.81, rel=1e-3)
-    assert "L5/S1" in panel().text
+    assert "L5/S1" in drawn("YEADON_PT_findings").text
 
 
 @pytest.mark.parametrize("steers", [False, True])

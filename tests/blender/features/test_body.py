@@ -6,7 +6,7 @@ import pytest
 
 from support.blender import properties_from_bones
 from support.comparing import assert_same_properties
-from support.layouts import drawn
+from support.layouts import drawn, panels
 from support.people import MAN
 from testbed.rigs import make_rig, solids_of, world_mesh
 from testbed.subjects import random_subject, typical_subject
@@ -21,6 +21,7 @@ from yeadon_addon import (
 from yeadon_addon.blender.data.compat import action_curves
 from yeadon_addon.blender.data.storage import stored_definition
 from yeadon_addon.blender.figure.kinds import figure_of
+from yeadon_addon.blender.ui.panels import show_page
 from yeadon_addon.body.levels import NAMES
 
 
@@ -225,12 +226,10 @@ def test_a_subject_is_chosen_as_on_the_command_line(scene, tmp_path):
 
 
 def test_each_page_shows_its_own_panels_and_opens_the_first_alone(rig):
-    panels = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("YEADON_PT_")]
-    panels = sorted((p for p in panels if getattr(p, "page", "")), key=lambda p: p.bl_order)
     shown = {}
     for page in "VERIFY", "MOTION", "EXPORT", "BODY":
-        bpy.context.window_manager.yeadon_page = page
-        first, *rest = (panel for panel in panels if panel.poll(bpy.context))
+        show_page(bpy.context, page, "ANALYSIS")
+        first, *rest = (panel for panel in panels() if panel.page and panel.poll(bpy.context))
         shown[page] = " ".join(panel.bl_label for panel in (first, *rest))
         assert "DEFAULT_CLOSED" not in first.bl_options
         assert all("DEFAULT_CLOSED" in panel.bl_options for panel in rest)
@@ -238,11 +237,11 @@ def test_each_page_shows_its_own_panels_and_opens_the_first_alone(rig):
     assert shown == {
         "BODY": "Estimate Measurements Segments Model Amputations and Prostheses Pose",
         "VERIFY": "Report Show in Viewport Selected Solid Compare",
-        "MOTION": "Analysis Make Physical Ragdoll Lift Props Markers Flight",
+        "MOTION": "Analysis Props",
         "EXPORT": "Export",
     }
 
 
 def test_a_page_without_a_body_says_where_to_get_one(scene):
-    bpy.context.window_manager.yeadon_page = "MOTION"
+    show_page(bpy.context, "MOTION", "ANALYSIS")
     assert "attach one under Body" in drawn("YEADON_PT_body").text

@@ -306,7 +306,7 @@ def test_the_panel_and_the_overlay_show_the_preview(rig, scene):
     scene.frame_set(3)
     ops.add_push()
     ops.add_hold()
-    assert "yeadon.bake_fall" not in drawn("YEADON_PT_ragdoll").operators
+    assert not ops.bake_fall.poll()
     ops.simulate_fall()
     panels.paint_overlay(bpy.context, sketch := Sketch())
     assert sketch.surfaces

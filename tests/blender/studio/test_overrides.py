@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from bpy_restrict_state import RestrictBlend
 
 from support.blender import properties_from_bones
 from support.layouts import drawn
@@ -63,6 +64,25 @@ def test_a_shot_changes_or_removes_the_assets_body_for_itself_alone(scene, tmp_p
         assert not any(solid.visible_get() for solid in bare.children)
         bpy.data.libraries[0].reload()
         bpy.context.view_layer.update()
+
+
+def test_a_body_returns_when_the_add_on_is_enabled_in_an_open_shot(scene, addon, tmp_path):
+    make_armature()
+    into_shot(tmp_path)
+    ops.attach(mass=66)
+    reopen(tmp_path)
+    addon.unregister()
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+        hero = bpy.context.object
+        bpy.context.view_layer.update()
+        assert not has_body(hero)
+    finally:
+        with RestrictBlend():  # as Blender enables an add-on
+            addon.register()
+    bpy.context.view_layer.update()
+    assert has_body(hero)
+    assert_mass(hero, 66)
 
 
 def test_a_shot_saved_while_its_asset_is_missing_keeps_its_body(scene, tmp_path):

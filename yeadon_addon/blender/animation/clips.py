@@ -62,7 +62,7 @@ def clip_findings(armature: Object) -> list[Finding]:
     if not others:
         return []
     used = f"The clip is {playing}. The file also has" if playing else "The file has the clips"
-    message = f"{used} {_listed(others)}. Choose with --action, or Clip in the Character panel."
+    message = f"{used} {_listed(others)}. Choose with --action."
     return [Finding(Severity.NOTE, message)]
 
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from bpy.types import FCurve, Object, Scene
 
 from ..data.compat import action_curves
+from ..data.hiding import hidden
 from ..data.keys import CURVES
 from ..figure.figure import Figure
 
@@ -13,17 +14,10 @@ from ..figure.figure import Figure
 @contextmanager
 def only_the_pose(figure: Figure, scene: Scene, needed: Collection[Object]) -> Iterator[None]:
     """Skinning can cost ten times the pose, and the keys of fingers and face several times."""
-    meshes = _idle_meshes(figure, scene).difference(needed)
-    with ExitStack() as undo:
-        for layer in scene.view_layers:
-            for mesh in meshes.intersection(layer.objects.selected):
-                undo.callback(mesh.select_set, True, view_layer=layer)
-        switches: list[tuple[Object | FCurve, str]] = [(mesh, "hide_viewport") for mesh in meshes]
-        if figure.armature not in needed:
-            switches += [(curve, "mute") for curve in _idle_curves(figure)]
-        for owner, switch in switches:
-            setattr(owner, switch, True)
-            undo.callback(setattr, owner, switch, False)
+    with hidden(_idle_meshes(figure, scene).difference(needed), scene), ExitStack() as undo:
+        for curve in [] if figure.armature in needed else _idle_curves(figure):
+            curve.mute = True
+            undo.callback(setattr, curve, "mute", False)
         yield
 
 

@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from os import urandom
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from zlib import crc32
 
@@ -35,6 +36,7 @@ class Result(Generic[_Value]):
     checksum: int  # of the actions' keys
     seconds: float  # that it took, if that is known
     edited: bool = False
+    stamp: str = field(default_factory=lambda: urandom(8).hex())  # tells it from any other
 
     def is_stale(self, inputs: object) -> bool:
         return self.edited or inputs != self.inputs
@@ -45,7 +47,10 @@ class Result(Generic[_Value]):
 
 
 class Results(dict[int, "Result[_Value]"]):
-    """One kind of result, by its armature's session ID."""
+    """One kind of result, by its armature's session ID. `first_step` says how to get one."""
+
+    def __init__(self, first_step: str) -> None:
+        self.first_step = first_step
 
     def of(self, armature: Object | None) -> "Result[_Value] | None":
         return self.get(armature.session_uid) if armature else None
@@ -69,10 +74,10 @@ class Results(dict[int, "Result[_Value]"]):
         self.pop(armature.session_uid, None)
 
 
-ANALYSES: "Results[Analysis]" = Results()
-PREVIEWS: "Results[Plan]" = Results()  # of flights
-REPAIRS: "Results[Any]" = Results()  # each a `workflows.repair.Proposal`
-FALLS: "Results[Any]" = Results()  # each a `workflows.ragdoll.previews.Take`
+ANALYSES: "Results[Analysis]" = Results("Analyze the animation first")
+PREVIEWS: "Results[Plan]" = Results("Preview the flight first")
+REPAIRS: "Results[Any]" = Results("Press Make Physical first")  # of `repair.Proposal`
+FALLS: "Results[Any]" = Results("Press Simulate first")  # of `ragdoll.previews.Take`
 _ALL: "tuple[Results[Any], ...]" = ANALYSES, PREVIEWS, REPAIRS, FALLS
 
 

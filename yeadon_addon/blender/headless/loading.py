@@ -136,8 +136,10 @@ def _change_body(context: Context, armature: Object, request: Request) -> list[F
             "leave out do not apply to it."
         )
     measurements, findings = person.body or definition.measurements, []
-    if person.sex or person.stature:
-        guess = estimate(person.sex, person.stature, person.mass, any_size=person.any_size)
+    if person.sex or person.stature or person.age:
+        guess = estimate(
+            person.sex, person.stature, person.mass, age=person.age, any_size=person.any_size
+        )
         measurements, findings = guess.measurements, list(guess.findings)
     if person.mass is not None:
         measurements = replace(measurements, mass=person.mass)

@@ -18,6 +18,10 @@ SEX_ITEMS = {
     "male": ("MALE", "Male", "Estimate from the survey's men"),
     None: ("EITHER", "Either", "Estimate from women and men together"),
 }
+UP_ITEMS = [
+    ("AUTO", "Automatic", "Find it from the motion"),
+    *((axis, axis, f"The {axis} axis is up") for axis in ("X", "Y", "Z", "-X", "-Y", "-Z")),
+]
 
 
 def bound(

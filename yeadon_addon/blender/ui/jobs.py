@@ -7,9 +7,12 @@ from bpy.types import Context, Event
 
 from ...errors import YeadonError
 from ...steps import Steps, finish
+from ..data.hiding import slice_of_work
 from .operators import Operator
+from .panels import redraw
 
-_SLICE_SECONDS = 0.1
+_SHORTEST_SLICE, _LONGEST_SLICE = 0.1, 1.0  # seconds
+_WORK_PER_PAUSE = 5  # Blender evaluates and draws the whole scene in each pause
 
 
 class Job(Operator):
@@ -25,6 +28,7 @@ class Job(Operator):
         if context.window is None:
             return self.execute(context)
         self._steps = self.steps(context)
+        self._paused_at = perf_counter()
         self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.progress_begin(0, 100)
         context.window_manager.modal_handler_add(self)
@@ -37,7 +41,7 @@ class Job(Operator):
             if event.type == "ESC":
                 self.report({"INFO"}, "Cancelled; nothing was changed")
             elif event.type == "TIMER":
-                with self.working():
+                with self.working(), slice_of_work():
                     outcome = self._advance(context)
             else:
                 outcome = {"RUNNING_MODAL"}
@@ -53,14 +57,16 @@ class Job(Operator):
         context.window_manager.event_timer_remove(self._timer)
         context.window_manager.progress_end()
         context.workspace.status_text_set(None)
-        for area in context.screen.areas:
-            area.tag_redraw()
+        redraw()
 
     def _advance(self, context: Context) -> set[Any]:
-        deadline = perf_counter() + _SLICE_SECONDS
+        start = perf_counter()
+        seconds = _WORK_PER_PAUSE * (start - self._paused_at)
+        deadline = start + min(max(seconds, _SHORTEST_SLICE), _LONGEST_SLICE)
         for share in self._steps:
             if perf_counter() > deadline:
                 context.window_manager.progress_update(100 * share)
                 context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Esc cancels")
+                self._paused_at = perf_counter()
                 return {"RUNNING_MODAL"}
         return {"FINISHED"}

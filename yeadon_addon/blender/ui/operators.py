@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
@@ -12,8 +12,11 @@ from bpy_extras import io_utils
 from ...errors import Finding, Severity, YeadonError
 from ..data import overrides
 from ..data.compat import PATH_OPTIONS
+from ..data.results import Results
 from ..data.selection import active_armature, is_generated
+from ..workflows.wording import FIELDS, with_fields
 from .lazy import LazyModule
+from .panels import redraw
 
 if TYPE_CHECKING:
     from ...formats import backups
@@ -25,6 +28,7 @@ class Operator(bpy.types.Operator):
     """Subclasses implement `run`, and `unavailable` if they cannot always run."""
 
     bl_options = {"REGISTER", "UNDO"}
+    cited_fields = FIELDS
 
     @classmethod
     def unavailable(cls, context: Context) -> str | None:
@@ -55,6 +59,7 @@ class Operator(bpy.types.Operator):
             yield
         self.report_findings(warnings)
         overrides.remember()  # now, since an autosave or a library's reload gives no notice
+        redraw()  # Blender does not know of results and previews
 
     def browse(self, context: Context) -> set[Any]:
         """Opens the file browser, which then runs the operator. Call it from `invoke`."""
@@ -62,12 +67,13 @@ class Operator(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def refuse(self, error: YeadonError) -> set[Any]:
-        self.report({"ERROR"}, str(error))
+        self.report({"ERROR"}, with_fields(str(error), self.cited_fields))
         return {"CANCELLED"}
 
     def report_findings(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
-            self.report({"INFO" if finding.severity is Severity.NOTE else "WARNING"}, str(finding))
+            text = with_fields(str(finding), self.cited_fields)
+            self.report({"INFO" if finding.severity is Severity.NOTE else "WARNING"}, text)
 
 
 def path_field(name: str, description: str, *options: Any, subtype: Any = "FILE_PATH") -> Any:
@@ -106,6 +112,19 @@ class FigureOperator(Operator):
         armature = active_armature(context)
         assert armature is not None  # by `poll`
         return armature
+
+
+class ResultOperator(FigureOperator):
+    """Needs the figure's entry in `results`."""
+
+    results = cast("Results[Any]", None)  # Blender takes annotations for properties
+
+    @classmethod
+    def unavailable(cls, context: Context) -> str | None:
+        armature = active_armature(context)
+        if armature is not None and cls.results.of(armature) is None:
+            return cls.results.first_step
+        return super().unavailable(context)
 
 
 class GeneratedRigOperator(FigureOperator):

@@ -1,14 +1,17 @@
 """What all our panels share."""
 
 import textwrap
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Object, UILayout
 
-from ...errors import Severity, YeadonError
+from ...errors import Finding, Severity, YeadonError
+from ..data.results import Results
 from ..data.selection import active_armature
+from ..workflows.wording import FIELDS, Fields, with_fields
 from .lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -39,17 +42,43 @@ PAGE_FIELD = EnumProperty(
 )
 
 
+TOOL_FIELD = EnumProperty(
+    name="Tool",
+    description="The tool that the Motion page shows",
+    items=[
+        ("ANALYSIS", "Analysis", "Check an animation, and find its forces and torques"),
+        ("REPAIR", "Make Physical", "Find the smallest change that makes an animation possible"),
+        ("FLIGHT", "Flight", "Repair or simulate a somersault"),
+        ("RAGDOLL", "Ragdoll", "Simulate a fall"),
+        ("LIFT", "Lift", "Predict and rate a lift"),
+        ("MARKERS", "Markers", "Fit a body to a laboratory's trial"),
+    ],
+    options=set(),
+)
+
+
 def open_page(context: Any) -> str:
     return str(context.window_manager.yeadon_page)
 
 
+def open_tool(context: Any) -> str:
+    """The Motion page shows one at a time, so that its results stay on screen."""
+    return str(context.window_manager.yeadon_motion_tool)
+
+
+def show_page(context: Any, page: str, tool: str = "") -> None:
+    context.window_manager.yeadon_page = page
+    context.window_manager.yeadon_motion_tool = tool or open_tool(context)
+
+
 class SidebarPanel(bpy.types.Panel):
-    """Shown on its `page` of the tab, if it `applies`. A sub-panel goes with its parent."""
+    """Shown on its `page`, with its `tool`, if it `applies`. A sub-panel goes with its parent."""
 
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Yeadon"
     page = ""
+    tool = ""
 
     @classmethod
     def applies(cls, context: Context) -> bool:
@@ -57,7 +86,8 @@ class SidebarPanel(bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return cls.page in {"", open_page(context)} and cls.applies(context)
+        is_open = cls.page in {"", open_page(context)} and cls.tool in {"", open_tool(context)}
+        return is_open and cls.applies(context)
 
 
 class FigurePanel(SidebarPanel):
@@ -70,8 +100,30 @@ class FigurePanel(SidebarPanel):
         return active_armature(context) is not None
 
 
+class ResultPanel(SidebarPanel):
+    """Shown while the figure has an entry in `results`. It comes last, so moves no button."""
+
+    bl_label = "Result"
+    bl_order = 100
+    results = cast("Results[Any]", None)  # Blender takes annotations for properties
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        return cls.results.of(active_armature(context)) is not None
+
+
+def redraw() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
 def draw_message(
-    layout: UILayout, context: Context, text: str, severity: Severity = Severity.NOTE
+    layout: UILayout,
+    context: Context,
+    text: str,
+    severity: Severity = Severity.NOTE,
+    fields: Fields = FIELDS,
 ) -> None:
     """Wrapped to the sidebar's width, since Blender's labels only clip."""
     scale = context.preferences.system.ui_scale or 1.0
@@ -81,11 +133,19 @@ def draw_message(
     column.scale_y = 0.8
     lines = [
         line
-        for paragraph in text.splitlines()
+        for paragraph in with_fields(text, fields).splitlines()
         for line in textwrap.wrap(paragraph, width, break_on_hyphens=False)
     ]
     for number, line in enumerate(lines):
         column.label(text=line, icon="BLANK1" if number else _ICONS[severity], translate=False)
+
+
+def draw_findings(
+    layout: UILayout, context: Context, findings: Iterable[Finding], fields: Fields = FIELDS
+) -> None:
+    """Notes come last, since the end of a long list is off screen."""
+    for finding in sorted(findings, key=lambda finding: finding.severity is Severity.NOTE):
+        draw_message(layout, context, finding.message, finding.severity, fields)
 
 
 def main_row(layout: UILayout) -> UILayout:

@@ -28,6 +28,7 @@ from ..figure.kinds import active_figure, figure_of
 from .analysis_curves import write_curves
 from .floors import clip_floor
 from .recordings import with_recording
+from .wording import with_fields
 
 _SAME_POSE = 1e-4
 
@@ -103,9 +104,10 @@ def keep(context: Context, figure: Figure, analysis: Analysis, seconds: float = 
     armature = figure.armature
     if not armature.library:
         make_editable(armature)
-        write_curves(context, armature, analysis)
         fields_of(armature).show_overlay = True
     ANALYSES.keep(armature, analysis, inputs_of(figure, context.scene), seconds)
+    if not armature.library:
+        write_curves(context, armature)
 
 
 def is_stale(result: "Result[Analysis]", armature: Object, scene: Scene) -> bool:
@@ -138,7 +140,9 @@ def export(context: Context, armature: Object, path: str) -> None:
         result.check_keys()
     if result is None or is_stale(result, armature, context.scene):
         raise YeadonError(f"The analysis of {armature.name} is stale: press Analyze first.")
-    write_analysis(Path(path), result.value, armature.name, first_frame(armature, context.scene))
+    findings = tuple(replace(f, message=with_fields(f.message)) for f in result.value.findings)
+    worded = replace(result.value, findings=findings)
+    write_analysis(Path(path), worded, armature.name, first_frame(armature, context.scene))
 
 
 def inputs_of(figure: Figure, scene: Scene) -> object:

@@ -5,7 +5,7 @@ It is a lattice, which FBX has no place for, in the collection that the glTF exp
 
 import bpy
 import numpy as np
-from bpy.types import Context, FCurve, Object
+from bpy.types import Action, Context, FCurve, Object
 
 from ...formats.motions.analysis_table import analysis_columns
 from ...mechanics.arrays import Array, IntArray
@@ -38,30 +38,49 @@ _GROUPS = {
 _EDITORS = "GRAPH_EDITOR", "DOPESHEET_EDITOR"
 
 
-def write_curves(context: Context, armature: Object, analysis: Analysis) -> None:
-    """A custom property for each column of the CSV, joined by a line where it is undefined."""
+def write_curves(context: Context, armature: Object) -> None:
+    """Of its kept analysis, on an object and an action that are made if need be."""
     holder = _holder(context, armature)
-    holder.name = f"{armature.name} Analysis"
-    previous = action_of(holder)
-    hidden = {c.data_path: c.hide for c in compat.action_curves(previous)} if previous else {}
-    if previous is not None and previous.users == 1:
-        bpy.data.actions.remove(previous)
-    action = bpy.data.actions.new(holder.name)
+    action = action_of(holder)
+    if action is None or action.users > 1:
+        compat.assign_action(holder, bpy.data.actions.new(f"{armature.name} Analysis"))
+    update_curves(armature)
+
+
+def update_curves(armature: Object) -> None:
+    """Redraws those that it has. This adds and removes no data-block, so needs no step of undo."""
+    result, holder = ANALYSES.of(armature), _own_holder(armature)
+    action = action_of(holder) if holder else None
+    if result is None or holder is None or action is None or action.users > 1:
+        return
+    # An undo can bring back the curves of an earlier analysis, which only the stamp tells.
+    if action.get(keys.CURVES) != result.stamp or STALE_MARK in holder.name:
+        holder.name = f"{armature.name} Analysis"
+        _fill(holder, action, result.value)
+        action[keys.CURVES] = result.stamp
+
+
+def _fill(holder: Object, action: Action, analysis: Analysis) -> None:
+    """A custom property for each column of the CSV, joined by a line where it is undefined."""
+    former = {curve.data_path: curve for curve in compat.action_curves(action)}
     columns = analysis_columns(analysis)
     for number, (group, marks) in enumerate(_GROUPS.items()):
         for name in (name for name in columns if name.startswith(marks) or name.endswith(marks)):
             holder[name] = 0.0
-            curve = compat.new_curve(action, f'["{name}"]', group=group)
-            curve.hide = hidden.get(curve.data_path, number > 0)
+            if curve := former.pop(f'["{name}"]', None):  # it stays as the user has set it up
+                if curve.sampled_points:
+                    curve.convert_to_keyframes(0, 1)
+                curve.keyframe_points.clear()
+            else:
+                curve = compat.new_curve(action, f'["{name}"]', group=group)
+                curve.hide = number > 0
             _sample(curve, analysis.motion.frame_numbers, columns[name])
+    compat.remove_curves(action, set(former))
     compat.assign_action(holder, action)
 
 
 def show_curves(context: Context, armature: Object) -> bool:
     """Selects their object. False if the screen has no editor that can show them."""
-    result = ANALYSES.of(armature)
-    if result and not result.edited and STALE_MARK in fields_of(armature).curves.name:
-        write_curves(context, armature, result.value)  # of an analysis that refreshed by itself
     holder = fields_of(armature).curves
     holder.hide_set(False)
     holder.select_set(True)

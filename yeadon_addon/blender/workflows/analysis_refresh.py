@@ -8,24 +8,31 @@ import bpy
 from bpy.types import Context, Object
 
 from ...errors import YeadonError
+from ...motion.analysis import Analysis
 from ...steps import finish
 from ..data.compat import action_curves
-from ..data.results import ANALYSES, mark_curves
+from ..data.results import ANALYSES, Result, mark_curves
 from ..data.unkeyed import channel_value, set_channel
 from ..figure.kinds import figure_of
 from .analysis import inputs_of, is_stale, timed_analysis
+from .analysis_curves import update_curves
 
 QUICK_SECONDS = 1.5
 
 
 def refresh(context: Context, armature: Object) -> None:
-    """It is no step of undo, so it may not write the curves. A result that fails stays stale."""
+    """Its curves follow. A result that fails stays stale."""
     scene, result = context.scene, ANALYSES.of(armature)
-    if result is None or result.seconds > QUICK_SECONDS:
-        return
-    result.check_keys()
-    if not is_stale(result, armature, scene):
-        return
+    if result is not None and result.seconds <= QUICK_SECONDS:
+        result.check_keys()
+        if is_stale(result, armature, scene):
+            _analyze_again(context, armature, result)
+    if (result := ANALYSES.of(armature)) and not result.edited:
+        update_curves(armature)
+
+
+def _analyze_again(context: Context, armature: Object, result: "Result[Analysis]") -> None:
+    scene = context.scene
     with _keeping_unkeyed_values(context), suppress(YeadonError):
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         if not is_stale(result, armature, scene):  # only a pose that has no key yet
@@ -33,7 +40,7 @@ def refresh(context: Context, armature: Object) -> None:
         figure = figure_of(armature, scene)
         analysis, result.seconds = finish(timed_analysis(figure, scene, 2 * QUICK_SECONDS))
         if analysis is not None:
-            mark_curves(armature)
+            mark_curves(armature)  # for those that cannot be redrawn
             ANALYSES.keep(armature, analysis, inputs_of(figure, scene), result.seconds)
 
 

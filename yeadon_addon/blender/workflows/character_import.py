@@ -129,7 +129,7 @@ def rival_findings(armature: Object, armatures: list[Object]) -> list[Finding]:
     ]
     message = (
         f"The character is {armature.name}. The file also has {', '.join(others)}. Choose with "
-        "--subject, or by selecting it."
+        "--subject."
     )
     return [Finding(Severity.NOTE, message)] if others else []
 

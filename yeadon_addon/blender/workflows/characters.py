@@ -40,9 +40,16 @@ _SAME_LENGTH, _SAME_GIRTH = 0.001, 0.01  # shares of the value
 
 
 def person_of(
-    sex: Sex | None, stature: float | None, mass: float | None, source: str, any_size: bool
+    sex: Sex | None,
+    stature: float | None,
+    mass: float | None,
+    source: str,
+    any_size: bool,
+    age: float | None,
 ) -> Person:
-    return Person(sex, stature, mass, load_body(source).measurements if source else None, any_size)
+    return Person(
+        sex, stature, mass, load_body(source).measurements if source else None, any_size, age
+    )
 
 
 def attach(
@@ -59,7 +66,9 @@ def attach(
         # The stored mass is the body's alone, without a tail or wings.
         whole = armature[keys.TOTAL_MASS] if armature.get(keys.APPENDAGES) else before.mass
         mass = person.mass or (before.mass and whole)
-        person = replace(person, sex=person.sex or before.sex, mass=mass)
+        person = replace(
+            person, sex=person.sex or before.sex, mass=mass, age=person.age or before.age
+        )
     is_new = not has_body(armature)
     with scans.joints_at_rings(context, armature):
         setup = with_moved_rings(context, armature, setup)
@@ -70,7 +79,8 @@ def attach(
         shape_rings(context, armature, measured.sizing)
     body = stored_definition(armature).body
     mass = armature[keys.TOTAL_MASS]
-    summary = f"{armature.name} has a body of {mass:.1f} kg and {body.stature:.2f} m."
+    aged = f", aged {body.measurements.age:.3g}" if body.measurements.age else ""
+    summary = f"{armature.name} has a body of {mass:.1f} kg and {body.stature:.2f} m{aged}."
     return [Finding(Severity.NOTE, summary), *findings, *clip_findings(armature)]
 
 
@@ -204,7 +214,8 @@ def _differs(name: str, new: Measurements, old: Measurements) -> bool:
 
 
 def _measure_again(context: Context, armature: Object, setup: Setup) -> Measured:
-    person = Person(stored_definition(armature).measurements.sex)
+    known = stored_definition(armature).measurements
+    person = Person(known.sex, age=known.age)
     posture = Posture(stored_standing(armature))
     measured = measure_character(context, armature, setup, person, 1.0, posture)
     if not measured.sizing.scan.rings:

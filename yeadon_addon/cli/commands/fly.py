@@ -17,7 +17,12 @@ from ...motion.flight.simulation import Flight
 from ...motion.thresholds import BLEND_SECONDS
 from ...reports import flight_page
 from ..analysis_arguments import add_set_options, settings_from
-from ..character_arguments import add_character_arguments, figure_from, refuse_two_bodies
+from ..character_arguments import (
+    PERSON_OPTIONS,
+    add_character_arguments,
+    figure_from,
+    refuse_two_bodies,
+)
 from ..clip_output import CLIP_SUFFIXES
 from ..flags import given_flags
 from ..frame_ranges import frame_range
@@ -111,9 +116,11 @@ def _simulate(example: Example, options: argparse.Namespace) -> Sequence[Flight]
 
 def _body(options: argparse.Namespace) -> Body:
     refuse_two_bodies(options)
-    if not options.sex and options.stature is None:
+    if not given_flags(options, PERSON_OPTIONS):
         if options.any_size:
             raise YeadonError("--any-size needs the giant's or the doll's --stature.")
         return load_body(options.body or DEFAULT_BODY, mass=options.mass)
-    guess = estimate(options.sex, options.stature, options.mass, any_size=options.any_size)
+    guess = estimate(
+        options.sex, options.stature, options.mass, age=options.age, any_size=options.any_size
+    )
     return build_body(guess.measurements)

@@ -60,7 +60,7 @@ def read_bvh(path: Path) -> Bvh:
         if len(rows) > 1:
             warnings.append(
                 f"{path.name} has an unlikely Frame Time of {frame_time:g} s, so it plays at "
-                f"{_USUAL_RATE} fps unless you set the rate: with --fps, or in the scene."
+                f"{_USUAL_RATE} fps unless you set the rate (--fps)."
             )
         frame_time = 1 / _USUAL_RATE
     # A bare skeleton gets one frame, at rest.

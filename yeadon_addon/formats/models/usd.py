@@ -66,7 +66,7 @@ def warnings(description: Description) -> Iterator[str]:
     if description.articulation.balls:
         yield (
             "In PhysX, as in Isaac Sim, ball joints can go to NaN at the usual 60 and 120 Hz. "
-            "Export with hinges for it: --joints hinge, or Joints: Hinges."
+            "Export with hinges for it (--joints hinge)."
         )
     if description.surfaces:
         yield (

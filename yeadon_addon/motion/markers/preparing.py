@@ -52,7 +52,7 @@ def require_landmarks(labeling: Labeling, name: str) -> None:
         raise YeadonError(
             f"{name} has no known marker on {', '.join(lacking)}."
             + unknown * bool(labeling.unmatched)
-            + " Say where each marker is in a marker map (--mapping), or in the Markers panel."
+            + " Say where each marker is in a marker map (--mapping)."
         )
 
 

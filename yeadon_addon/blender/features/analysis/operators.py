@@ -12,7 +12,7 @@ from ...data.selection import active_armature
 from ...data.settings.analysis import fields_of
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, ReportOperator, chosen_path
+from ...ui.operators import FigureOperator, ReportOperator, ResultOperator, chosen_path
 
 if TYPE_CHECKING:
     from ...workflows import analysis, analysis_curves, supports
@@ -20,17 +20,6 @@ else:
     analysis = LazyModule("...workflows.analysis", __package__)
     analysis_curves = LazyModule("...workflows.analysis_curves", __package__)
     supports = LazyModule("...workflows.supports", __package__)
-
-
-class _ResultOperator(FigureOperator):
-    bl_options = {"REGISTER"}
-
-    @classmethod
-    def unavailable(cls, context: Context) -> str | None:
-        armature = active_armature(context)
-        if armature is not None and ANALYSES.of(armature) is None:
-            return "Analyze the animation first"
-        return super().unavailable(context)
 
 
 class YEADON_OT_analyze(FigureOperator, Job):
@@ -45,12 +34,13 @@ class YEADON_OT_analyze(FigureOperator, Job):
         self.report_findings(found.findings)
 
 
-class YEADON_OT_jump_to_verdict(_ResultOperator):
+class YEADON_OT_jump_to_verdict(ResultOperator):
     """Go to the frame where this problem is at its worst"""
 
     bl_idname = "yeadon.jump_to_verdict"
     bl_label = "Jump to Problem"
     bl_options = {"INTERNAL"}
+    results = ANALYSES
 
     index: IntProperty(name="Index", description="The problem's place in the list, from 0", min=0)
 
@@ -78,7 +68,7 @@ class YEADON_OT_show_analysis_curves(FigureOperator):
         if armature is not None:
             holder = fields_of(armature).curves
             if holder is None or holder.name not in context.view_layer.objects:
-                return "Analyze the animation first"
+                return ANALYSES.first_step
         return super().unavailable(context)
 
     def run(self, context: Context) -> None:
@@ -86,11 +76,13 @@ class YEADON_OT_show_analysis_curves(FigureOperator):
             self.report({"INFO"}, "The curves are selected: open a Graph Editor to see them")
 
 
-class YEADON_OT_export_analysis(_ResultOperator, ReportOperator):
+class YEADON_OT_export_analysis(ResultOperator, ReportOperator):
     """Save the analysis as a report with plots (.html) or as a table (.csv)"""
 
     bl_idname = "yeadon.export_analysis"
     bl_label = "Export Analysis"
+    bl_options = {"REGISTER"}
+    results = ANALYSES
     file_title = "analysis"
 
     def run(self, context: Context) -> None:

@@ -9,7 +9,14 @@ from ...data.results import ANALYSES
 from ...data.selection import active_armature
 from ...data.settings.analysis import SHOWN, fields_of
 from ...ui.lazy import LazyModule
-from ...ui.panels import FigurePanel, draw_message, main_row, with_labels_beside
+from ...ui.panels import (
+    FigurePanel,
+    ResultPanel,
+    draw_findings,
+    draw_message,
+    main_row,
+    with_labels_beside,
+)
 
 if TYPE_CHECKING:
     from ....motion.analysis.faults import Verdict
@@ -25,7 +32,7 @@ _LISTED = 5
 
 class YEADON_PT_analysis(FigurePanel):
     bl_label = "Analysis"
-    page = "MOTION"
+    page, tool = "MOTION", "ANALYSIS"
     bl_order = 60
     bl_options = set()
 
@@ -36,31 +43,15 @@ class YEADON_PT_analysis(FigurePanel):
         text, icon = ("Stale: Analyze Again", "ERROR") if stale else ("Analyze", "PHYSICS")
         main_row(layout).operator("yeadon.analyze", text=text, icon=cast(Any, icon))
         layout.prop(fields_of(armature), "set_collection")
-        if result is None:
-            return
         row = layout.row(align=True)
         row.operator("yeadon.show_analysis_curves", icon="GRAPH")
         row.operator("yeadon.export_analysis", text="Export", icon="EXPORT")
-        column = layout.column()
-        column.active = not stale
-        _draw_verdicts(column, context, result.value.verdicts)
-        draw_message(column, context, result.value.summary)
-        for finding in result.value.findings:
-            if finding.severity is not Severity.NOTE:
-                draw_message(column, context, finding.message, finding.severity)
 
 
-class YEADON_PT_findings(FigurePanel):
-    """The page's last panel, so that its text moves no button as the frame changes."""
-
+class YEADON_PT_findings(ResultPanel):
     bl_label = "Findings"
-    page = "MOTION"
-    bl_order = 100
-    bl_options = set()
-
-    @classmethod
-    def applies(cls, context: Context) -> bool:
-        return ANALYSES.of(active_armature(context)) is not None
+    page, tool = "MOTION", "ANALYSIS"
+    results = ANALYSES
 
     def draw(self, context: Context) -> None:
         armature, frame = active_armature(context), context.scene.frame_current
@@ -68,15 +59,13 @@ class YEADON_PT_findings(FigurePanel):
             return
         column = self.layout.column()
         column.active = not analysis.is_stale(result, armature, context.scene)
+        _draw_verdicts(column, context, result.value.verdicts)
         present = [v for v in result.value.verdicts if v.first <= frame <= v.last]
         for verdict in present:
             text = f"{verdict.title_at(frame)}. {verdict.detail}"
             draw_message(column, context, text, Severity.WARNING)
-        if not present:
-            column.label(text=f"No problem is listed on frame {frame}")
-        for finding in result.value.findings:
-            if finding.severity is Severity.NOTE:
-                draw_message(column, context, finding.message)
+        draw_message(column, context, result.value.summary)
+        draw_findings(column, context, result.value.findings)
 
 
 class YEADON_PT_analysis_overlay(FigurePanel):

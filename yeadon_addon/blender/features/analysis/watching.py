@@ -10,6 +10,7 @@ from ...data.results import ANALYSES
 from ...data.selection import active_armature
 from ...data.settings.analysis import fields_of
 from ...ui.lazy import LazyModule
+from ...ui.panels import redraw
 
 if TYPE_CHECKING:
     from ...workflows import analysis_refresh
@@ -43,9 +44,7 @@ def after_pause() -> float | None:
         analysis_refresh.refresh(context, armature)
     finally:
         _refreshing.clear()
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+    redraw()
     return None
 
 
@@ -62,4 +61,6 @@ def _is_busy(context: Context) -> bool:
 HOOKS = (
     (bpy.app.handlers.depsgraph_update_post, _start_waiting),
     (bpy.app.handlers.frame_change_post, _start_waiting),  # all that tells of a bake
+    (bpy.app.handlers.undo_post, _start_waiting),
+    (bpy.app.handlers.redo_post, _start_waiting),
 )

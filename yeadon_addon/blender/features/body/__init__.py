@@ -2,7 +2,7 @@
 
 import bpy
 
-from ...ui.panels import PAGE_FIELD
+from ...ui.panels import PAGE_FIELD, TOOL_FIELD
 from . import alterations, guide_operators, measurements_panel, operators, panels, properties
 
 CLASSES = (
@@ -15,6 +15,7 @@ CLASSES = (
 )
 PROPERTIES = (
     (bpy.types.WindowManager, "yeadon_page", PAGE_FIELD),
+    (bpy.types.WindowManager, "yeadon_motion_tool", TOOL_FIELD),
     (bpy.types.Object, "yeadon", properties.YeadonBody),
 )
 HOOKS = (

@@ -8,7 +8,7 @@ from ...data.selection import active_armature, is_generated
 from ...data.settings.guide import guide_of
 from ...ui.lazy import LazyModule
 from ...ui.measurement_fields import fields_of
-from ...ui.panels import FigurePanel, SidebarPanel, draw_message, open_page
+from ...ui.panels import FigurePanel, SidebarPanel, draw_message, open_page, open_tool
 
 if TYPE_CHECKING:
     from ....formats import sources
@@ -43,17 +43,26 @@ class YEADON_PT_body(SidebarPanel):
         row = layout.row(align=True)
         row.scale_y = 1.2
         row.prop(context.window_manager, "yeadon_page", expand=True)
+        if open_page(context) == "MOTION":
+            grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+            grid.prop(context.window_manager, "yeadon_motion_tool", expand=True)
         if open_page(context) == "BODY":
             row = layout.row(align=True)
             row.menu("YEADON_MT_add_rig", text="From Preset", icon="ADD")
             row.operator("yeadon.import_measurements", text="From File", icon="FILEBROWSER")
             if armature is None:
-                draw_message(layout, context, "Or attach a body to a selected character or scan.")
-        elif armature is None:
+                text = "Import a Character or Scan"
+                layout.operator("yeadon.import_character", text=text, icon="IMPORT")
+                draw_message(layout, context, "Or select one that is in the scene.")
+        elif armature is None and not _brings_its_own_body(context):
             text = "Nothing with a body is active. Select a rig, or make or attach one under Body."
             draw_message(layout, context, text)
         if armature is not None:
             drawing.draw_summary(layout, context, armature)
+
+
+def _brings_its_own_body(context: Context) -> bool:
+    return open_page(context) == "MOTION" and open_tool(context) in {"LIFT", "MARKERS"}
 
 
 class YEADON_PT_model(FigurePanel):

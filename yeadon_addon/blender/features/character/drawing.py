@@ -20,6 +20,7 @@ from ...figure.character.reading import stored_attachment
 from ...figure.character.setups import setup_findings, stored_setup
 from ...ui.panels import draw_message, main_row, with_labels_beside
 from .properties import CHAIN_FIELDS, field_name
+from .selection import active_character
 
 _LABEL_SHARE = 0.4
 _GROUPS = {
@@ -44,14 +45,14 @@ def draw_character(layout: UILayout, context: Context, armature: Object) -> None
         return
     row.operator("yeadon.attach", text="Attach Again")
     row.operator("yeadon.detach")
+    layout.operator("yeadon.transfer_motion")
+    _draw_views(layout, context, armature)
     try:
         if stored_setup(armature) != stored_attachment(armature).setup:
             message = "Attach again to use the changed bones or meshes."
             draw_message(layout, context, message, Severity.WARNING)
     except YeadonError as error:
         draw_message(layout, context, str(error), Severity.ERROR)
-    _draw_views(layout, context, armature)
-    layout.operator("yeadon.transfer_motion")
 
 
 def draw_bones(layout: UILayout, context: Context, armature: Object) -> None:
@@ -98,7 +99,8 @@ def draw_choices(layout: UILayout, context: Context) -> None:
     column = with_labels_beside(layout)
     column.prop(settings, "sex")
     fields: Any = context.view_layer.objects.active
-    for name, heading in ("stature", "Stature"), ("mass", "Mass, kg"):
+    for name in "age", "stature", "mass":
+        heading = settings.bl_rna.properties[name].name
         # Zero stands for a value that is to be found, but would look like one that was not.
         row, is_known = column.row(heading=heading), getattr(settings, name) > 0
         if is_own(fields):  # or Blender would lock the checkbox
@@ -107,6 +109,8 @@ def draw_choices(layout: UILayout, context: Context) -> None:
             row.prop(settings, name, text="")
     column.prop(settings, "any_size")
     column.prop(settings, "up")
+    if has_body(active_character(context)):
+        draw_message(layout, context, "Attach Again applies these.")
 
 
 def _draw_views(layout: UILayout, context: Context, armature: Object) -> None:
@@ -119,6 +123,14 @@ def _draw_views(layout: UILayout, context: Context, armature: Object) -> None:
     ):
         icon: Any = "HIDE_OFF" if shown else "HIDE_ON"
         row.operator(operator, icon=icon, depress=shown).show = not shown
+    row = layout.row(align=True)
+    row.enabled = bool(rings)
+    row.operator("yeadon.measure_rings")
+    row.operator("yeadon.measure_rings", text="", icon="LOOP_BACK").reset = True
+    if rings:
+        moved = [place_of(level) for level, ring in rings.items() if ring.location.z]
+        hint = f"Moved: {', '.join(moved)}." if moved else "Click a ring; G slides it."
+        draw_message(layout, context, hint)
     if fit:
         near, far = (
             1000 * limit * stored_definition(armature).body.stature for limit in (NEAR, FAR)
@@ -128,14 +140,6 @@ def _draw_views(layout: UILayout, context: Context, armature: Object) -> None:
             f"dark blue and red are over {far:.0f} mm off."
         )
         draw_message(layout, context, legend)
-    if not rings:
-        return
-    moved = [place_of(level) for level, ring in rings.items() if ring.location.z]
-    hint = f"Moved: {', '.join(moved)}." if moved else "Click a ring; G slides it."
-    draw_message(layout, context, hint)
-    row = layout.row(align=True)
-    row.operator("yeadon.measure_rings")
-    row.operator("yeadon.measure_rings", text="", icon="LOOP_BACK").reset = True
 
 
 def _draw_field(layout: UILayout, armature: Any, role: str, field: str) -> None:

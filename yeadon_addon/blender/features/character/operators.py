@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Menu, Object
 
+from ....errors import Finding
 from ....steps import Steps
 from ...data import keys
 from ...data.selection import has_body, is_ragdoll
 from ...data.units import as_typed, meters_per_unit
-from ...ui.fields import SEX_ITEMS
+from ...ui.fields import SEX_ITEMS, UP_ITEMS
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
 from ...ui.operators import ExportHelper, ImportHelper, Operator, chosen_path, full_path, path_field
+from ...ui.panels import show_page
+from ...workflows.wording import CHARACTER_FIELDS
 from .selection import active_character, active_scan
 
 if TYPE_CHECKING:
@@ -25,7 +28,19 @@ else:
     characters = LazyModule("...workflows.characters", __package__)
 
 
+# By armature, for the panel: what was guessed. The status bar shows only the last report.
+NOTES: dict[int, list[Finding]] = {}
+
+
+def _tell(operator: Operator, context: Context, findings: list[Finding]) -> None:
+    operator.report_findings(findings)
+    if armature := active_character(context):
+        NOTES[armature.session_uid] = findings
+
+
 class CharacterOperator(Operator):
+    cited_fields = CHARACTER_FIELDS
+
     @classmethod
     def unavailable(cls, context: Context) -> str | None:
         return None if active_character(context) else "Select a character's armature or mesh"
@@ -54,6 +69,14 @@ class YEADON_OT_attach(CharacterOperator):
         items=list(SEX_ITEMS.values()),
         default="EITHER",
     )
+    age: FloatProperty(
+        name="Age",
+        description="In years, from 2 up; zero takes an adult, or the age that the body has",
+        min=0.0,
+        soft_max=25.0,
+        precision=1,
+        step=50,
+    )
     stature: FloatProperty(
         name="Stature",
         description="The height that a character is scaled to if it is not of human size; "
@@ -78,10 +101,7 @@ class YEADON_OT_attach(CharacterOperator):
     up: EnumProperty(
         name="Up",
         description="The scene's axis along which the character stands; it is turned upright",
-        items=[
-            ("AUTO", "Automatic", "Find it from the animation"),
-            *((axis, axis, f"The {axis} axis is up") for axis in ("X", "Y", "Z", "-X", "-Y", "-Z")),
-        ],
+        items=UP_ITEMS,
     )
     body: path_field(
         "Body", "A measurement file or a preset's name, to use instead of measuring", "SKIP_SAVE"
@@ -98,13 +118,14 @@ class YEADON_OT_attach(CharacterOperator):
             as_typed(self.mass) or None,
             full_path(self.body),
             self.any_size,
+            as_typed(self.age) or None,
         )
         scale, up = as_typed(self.scale) or None, None if self.up == "AUTO" else self.up
         if meshes := active_scan(context):
             findings = characters.attach_scan(context, meshes, person, scale, up)
         else:
             findings = characters.attach(context, self.armature(context), person, scale, up)
-        self.report_findings(findings)
+        _tell(self, context, findings)
 
 
 class YEADON_OT_import_character(Operator, ImportHelper):  # type: ignore[misc]
@@ -112,13 +133,15 @@ class YEADON_OT_import_character(Operator, ImportHelper):  # type: ignore[misc]
 
     bl_idname = "yeadon.import_character"
     bl_label = "Import Character"
+    cited_fields = CHARACTER_FIELDS
 
     filter_glob: StringProperty(
         default="*.glb;*.gltf;*.vrm;*.fbx;*.bvh;*.obj;*.ply;*.stl", options={"HIDDEN"}
     )
 
     def run(self, context: Context) -> None:
-        self.report_findings(character_import.import_character(context, Path(chosen_path(self))))
+        _tell(self, context, character_import.import_character(context, Path(chosen_path(self))))
+        show_page(context, "BODY")
 
 
 def draw_import_item(menu: Menu, context: Context) -> None:
@@ -140,6 +163,7 @@ class YEADON_OT_detach(CharacterOperator):
         return None if is_ours else "Select a character with a body"
 
     def run(self, context: Context) -> None:
+        NOTES.pop(self.armature(context).session_uid, None)
         characters.detach(context, self.armature(context))
 
 

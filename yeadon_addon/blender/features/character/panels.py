@@ -4,8 +4,11 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context
 
+from ....errors import Finding
 from ...ui.lazy import LazyModule
-from ...ui.panels import SidebarPanel
+from ...ui.panels import SidebarPanel, draw_findings
+from ...workflows.wording import CHARACTER_FIELDS
+from .operators import NOTES
 from .selection import active_character, active_scan
 
 if TYPE_CHECKING:
@@ -17,7 +20,8 @@ else:
 class YEADON_PT_character(SidebarPanel):
     bl_label = "Character"
     page = "BODY"
-    bl_order = 2  # above the panels that attaching brings, which would push it out of view
+    # On its own, it would sink below each panel that Blender first shows while it is absent.
+    bl_parent_id = "YEADON_PT_body"
 
     @classmethod
     def applies(cls, context: Context) -> bool:
@@ -31,7 +35,7 @@ class YEADON_PT_character(SidebarPanel):
 
 
 class YEADON_PT_character_person(SidebarPanel):
-    bl_label = "Sex, Size and Mass"
+    bl_label = "Person"
     bl_parent_id = "YEADON_PT_character"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -64,9 +68,28 @@ class YEADON_PT_character_meshes(_Section):
             drawing.draw_meshes(self.layout, context, armature)
 
 
+class YEADON_PT_character_notes(SidebarPanel):
+    bl_label = "Notes"
+    page = "BODY"
+    bl_order = 100
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        return bool(_notes(context))
+
+    def draw(self, context: Context) -> None:
+        draw_findings(self.layout, context, _notes(context), CHARACTER_FIELDS)
+
+
+def _notes(context: Context) -> list[Finding]:
+    armature = active_character(context)
+    return NOTES.get(armature.session_uid, []) if armature else []
+
+
 CLASSES = (
     YEADON_PT_character,
     YEADON_PT_character_person,
     YEADON_PT_character_bones,
     YEADON_PT_character_meshes,
+    YEADON_PT_character_notes,
 )

@@ -76,7 +76,7 @@ def _known_field(name: str, usual: Callable[[], float]) -> Any:
 
     return BoolProperty(
         name=f"Give the {name.capitalize()}",
-        description=f"Off, the {name} is found from the character",
+        description=f"Off, the {name} is left for Attach Body to choose",
         get=lambda self: getattr(settings(), name) > 0,
         set=lambda self, known: setattr(settings(), name, usual() * known),
         options=set(),
@@ -93,6 +93,7 @@ YeadonCharacter.__annotations__ = {
     for position in range(CHAIN_FIELDS if role in CHAIN_ROLES else 1)
 } | {
     "clip": _clip_field(),
+    "knows_age": _known_field("age", lambda: 10.0),
     "knows_stature": _known_field("stature", lambda: 1.7 / meters_per_unit(bpy.context.scene)),
     "knows_mass": _known_field("mass", lambda: 70.0),
 }

@@ -119,8 +119,6 @@ class YEADON_OT_export_model(FigureOperator):
 
     def run(self, context: Context) -> None:
         self.report_findings(choices.export_chosen(context, self, chosen_path(self)))
-        if context.area:
-            context.area.tag_redraw()
 
 
 class YEADON_OT_export_into(FigureOperator):
@@ -145,8 +143,6 @@ class YEADON_OT_export_into(FigureOperator):
     def run(self, context: Context) -> None:
         output = full_path(self.output)
         self.report_findings(choices.export_into(context, chosen_path(self), output))
-        if context.area:
-            context.area.tag_redraw()
 
 
 CLASSES = YEADON_OT_export_model, YEADON_OT_export_into

@@ -6,7 +6,7 @@ from bpy.types import Context, Menu, UILayout
 
 from ...data.selection import active_armature, is_generated
 from ...ui.lazy import LazyModule
-from ...ui.panels import FigurePanel, draw_message, main_row, with_labels_beside
+from ...ui.panels import FigurePanel, draw_findings, main_row, with_labels_beside
 
 if TYPE_CHECKING:
     from . import choices
@@ -64,8 +64,7 @@ class YEADON_PT_export_outcome(FigurePanel):
         return super().applies(context) and bool(choices.last_outcome(active_armature(context)))
 
     def draw(self, context: Context) -> None:
-        for finding in choices.last_outcome(active_armature(context)):
-            draw_message(self.layout, context, finding.message, finding.severity)
+        draw_findings(self.layout, context, choices.last_outcome(active_armature(context)))
 
 
 class YEADON_MT_export(Menu):

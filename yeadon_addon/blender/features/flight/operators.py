@@ -7,10 +7,9 @@ from bpy.types import Context, OperatorProperties
 
 from ....steps import Steps
 from ...data.results import PREVIEWS
-from ...data.selection import active_armature
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator, Operator, ReportOperator, chosen_path
+from ...ui.operators import FigureOperator, Operator, ReportOperator, ResultOperator, chosen_path
 
 if TYPE_CHECKING:
     from ....formats import flight_examples
@@ -18,15 +17,6 @@ if TYPE_CHECKING:
 else:
     flight = LazyModule("...workflows.flight", __package__)
     flight_examples = LazyModule("....formats.flight_examples", __package__)
-
-
-class _PreviewOperator(FigureOperator):
-    @classmethod
-    def unavailable(cls, context: Context) -> str | None:
-        armature = active_armature(context)
-        if armature is not None and PREVIEWS.of(armature) is None:
-            return "Preview the flight first"
-        return super().unavailable(context)
 
 
 class YEADON_OT_preview_flight(FigureOperator, Job):
@@ -44,11 +34,12 @@ class YEADON_OT_preview_flight(FigureOperator, Job):
             self.report_findings(found.findings)
 
 
-class YEADON_OT_bake_flight(_PreviewOperator, Job):
+class YEADON_OT_bake_flight(ResultOperator, Job):
     """Write the previewed flight to a new action. The present action is kept as it is"""
 
     bl_idname = "yeadon.bake_flight"
     bl_label = "Bake"
+    results = PREVIEWS
 
     def steps(self, context: Context) -> Steps[None]:
         armature = self.armature(context)
@@ -58,25 +49,25 @@ class YEADON_OT_bake_flight(_PreviewOperator, Job):
         self.report_findings(findings)
 
 
-class YEADON_OT_discard_flight(_PreviewOperator):
+class YEADON_OT_discard_flight(ResultOperator):
     """Put the preview away without baking it"""
 
     bl_idname = "yeadon.discard_flight"
     bl_label = "Discard Preview"
     bl_options = {"REGISTER"}
+    results = PREVIEWS
 
     def run(self, context: Context) -> None:
         PREVIEWS.discard(self.armature(context))
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
 
 
-class YEADON_OT_export_flight(_PreviewOperator, ReportOperator):
+class YEADON_OT_export_flight(ResultOperator, ReportOperator):
     """Save somersault, tilt and twist over time, as plots (.html) or as a table (.csv)"""
 
     bl_idname = "yeadon.export_flight"
     bl_label = "Export Flight"
     bl_options = {"REGISTER"}
+    results = PREVIEWS
     file_title = "flight"
 
     def run(self, context: Context) -> None:

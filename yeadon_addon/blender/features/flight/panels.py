@@ -10,6 +10,8 @@ from ...data.settings.flight import fields_of
 from ...ui.lazy import LazyModule
 from ...ui.panels import (
     FigurePanel,
+    ResultPanel,
+    draw_findings,
     draw_message,
     draw_row,
     main_row,
@@ -41,24 +43,37 @@ class YEADON_MT_flight_examples(Menu):
 
 class YEADON_PT_flight(FigurePanel):
     bl_label = "Flight"
-    page = "MOTION"
-    bl_order = 95  # after the others, since its figures change from one flight to the next
+    page, tool = "MOTION", "FLIGHT"
+    bl_order = 95
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         layout = self.layout
         armature = readable_armature(layout, context)
         if armature is None:
             return
-        fields = fields_of(armature)
+        fields, row = fields_of(armature), main_row(layout)
+        row.operator("yeadon.preview_flight", icon="ONIONSKIN_ON")
+        row.operator("yeadon.bake_flight", icon="ACTION")
+        row = layout.row(align=True)
+        row.menu("YEADON_MT_flight_examples")
+        row.operator("yeadon.export_flight", text="Plot", icon="GRAPH")
+        row.operator("yeadon.discard_flight", text="", icon="X")
         layout.row().prop(fields, "mode", expand=True)
         settings = with_labels_beside(layout)
         (_draw_repair if fields.mode == "REPAIR" else _draw_simulation)(settings, fields)
-        layout.menu("YEADON_MT_flight_examples")
-        row = main_row(layout)
-        row.operator("yeadon.preview_flight", icon="ONIONSKIN_ON")
-        row.operator("yeadon.bake_flight", icon="ACTION")
+
+
+class YEADON_PT_flight_result(ResultPanel):
+    bl_parent_id = "YEADON_PT_flight"
+    results = PREVIEWS
+
+    def draw(self, context: Context) -> None:
+        armature = active_armature(context)
         if plan := flight.fresh_plan(context, armature):
-            _draw_plan(layout.box(), context, plan, fields)
+            _draw_plan(self.layout, context, plan, fields_of(armature))
+        else:
+            draw_message(self.layout, context, "Something has changed: preview again.")
 
 
 def paint_overlay(context: Context, sketch: "Sketch") -> None:
@@ -92,9 +107,6 @@ def _draw_together(layout: UILayout, fields: Any, *names: str) -> None:
 
 
 def _draw_plan(layout: UILayout, context: Context, plan: "Plan", fields: Any) -> None:
-    row = layout.row(align=True)
-    row.operator("yeadon.export_flight", text="Plot", icon="GRAPH")
-    row.operator("yeadon.discard_flight", text="Discard", icon="X")
     layout.prop(fields, "ghosts")
     found = plan.nearest_flight(context.scene.frame_current)
     column = layout.column(align=True)
@@ -102,8 +114,7 @@ def _draw_plan(layout: UILayout, context: Context, plan: "Plan", fields: Any) ->
         draw_row(column, "Flight", f"{plan.flights.index(found) + 1} of {len(plan.flights)}")
     for label, value in found.figures():
         draw_row(column, label, value)
-    for finding in found.findings:
-        draw_message(layout, context, finding.message, finding.severity)
+    draw_findings(layout, context, found.findings)
 
 
-CLASSES = (YEADON_MT_flight_examples, YEADON_PT_flight)
+CLASSES = (YEADON_MT_flight_examples, YEADON_PT_flight, YEADON_PT_flight_result)

@@ -33,31 +33,26 @@ class YEADON_MT_lift_scenarios(Menu):
 
 class YEADON_PT_lift(SidebarPanel):
     bl_label = "Lift"
-    page = "MOTION"
+    page, tool = "MOTION", "LIFT"
     bl_order = 80
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)
-        layout.menu("YEADON_MT_lift_scenarios")
+        main_row(layout).operator("yeadon.predict_lift", text="Predict", icon="PLAY")
+        row = layout.row(align=True)
+        row.menu("YEADON_MT_lift_scenarios")
+        row = row.row(align=True)
+        row.enabled = settings.box is None
+        row.operator("yeadon.add_lift_box", text="Add Box", icon="MESH_CUBE")
         column = layout.column(align=True)
         for name in LIFTER_NAMES:
             _pick(column, f"Lifter {name.upper()}", getattr(settings, name), "rig")
         _pick(column, "Box", settings, "box")
         _pick(column, "Target", settings, "target")
-        if settings.box is None:
-            layout.operator("yeadon.add_lift_box", icon="MESH_CUBE")
         column = layout.column(align=True)
         column.prop(settings, "mass")
         column.prop(settings, "duration")
         column.prop(settings, "style")
-        main_row(layout).operator("yeadon.predict_lift", text="Predict", icon="PLAY")
-        if has_result(context.scene):
-            layout.prop(settings, "show_forces")
-            row = layout.row(align=True)
-            for kind, text in ("HTML", "Report"), ("CSV", "CSV"), ("MJCF", "MJCF"):
-                row.operator("yeadon.export_lift", text=text, icon="EXPORT").format = kind
-            drawing.draw_peaks(layout, context)
 
 
 class YEADON_PT_lift_details(SidebarPanel):
@@ -82,6 +77,24 @@ class YEADON_PT_lift_details(SidebarPanel):
         for name in LIFTER_NAMES:
             if (lifter := getattr(settings, name)).rig:
                 _draw_lifter(layout.column(align=True), name, lifter)
+
+
+class YEADON_PT_lift_result(SidebarPanel):
+    bl_label = "Result"
+    bl_parent_id = "YEADON_PT_lift"
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        return has_result(context.scene)
+
+    def draw_header_preset(self, context: Context) -> None:
+        self.layout.prop(settings_of(context.scene), "show_forces")
+
+    def draw(self, context: Context) -> None:
+        row = self.layout.row(align=True)
+        for kind, text in ("HTML", "Report"), ("CSV", "CSV"), ("MJCF", "MJCF"):
+            row.operator("yeadon.export_lift", text=text, icon="EXPORT").format = kind
+        drawing.draw_peaks(self.layout, context)
 
 
 def _pick(layout: UILayout, label: str, owner: Any, name: str) -> None:
@@ -114,4 +127,4 @@ def paint_forces(context: Context, sketch: "Sketch") -> None:
     drawing.paint_forces(context, sketch)
 
 
-CLASSES = (YEADON_MT_lift_scenarios, YEADON_PT_lift, YEADON_PT_lift_details)
+CLASSES = (YEADON_MT_lift_scenarios, YEADON_PT_lift, YEADON_PT_lift_details, YEADON_PT_lift_result)

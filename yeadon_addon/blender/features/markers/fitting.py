@@ -83,6 +83,8 @@ def _trial(path: str, choices: Any, mapping: Any, options: BodyOptions | None = 
         static=_file(choices.static),
         mapping=mapping,
         forces=_file(choices.forces) if choices.use_forces else trials.NO_FORCES,
+        up=None if choices.up == "AUTO" else choices.up,
+        subject=choices.subject or None,
         options=options,
     )
 
@@ -102,5 +104,8 @@ def _file(path: str) -> str | None:
 
 
 def _reported(fields: Any, findings: list[Finding]) -> list[Finding]:
-    fields.report = "\n".join(f"{finding.severity}: {finding}" for finding in findings)
+    fields.findings.clear()
+    for finding in findings:
+        row = fields.findings.add()
+        row.name, row.severity = str(finding), finding.severity.name
     return findings

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import StringProperty
 from bpy.types import Context, Menu
 
+from ....errors import YeadonError
 from ...ui.lazy import LazyModule
 from ...ui.operators import ExportHelper, ImportHelper, Operator, chosen_path
-from ...ui.panels import with_labels_beside
+from ...ui.panels import show_page, with_labels_beside
+from ...workflows.wording import TRIAL_FIELDS, TRIAL_IMPORT_FIELDS, with_fields
 from .properties import CHOICES
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ class YEADON_OT_import_trial(Operator, ImportHelper):  # type: ignore[misc]
 
     bl_idname = "yeadon.import_trial"
     bl_label = "Import Trial"
+    cited_fields = TRIAL_FIELDS
 
     __annotations__ = {
         "filter_glob": StringProperty(default="*.c3d;*.trc;*.mot;*.sto", options={"HIDDEN"}),
@@ -38,6 +41,11 @@ class YEADON_OT_import_trial(Operator, ImportHelper):  # type: ignore[misc]
 
     def run(self, context: Context) -> None:
         self.report_findings(fitting.import_trial(context, chosen_path(self), self))
+        show_page(context, "MOTION", "MARKERS")
+
+    def refuse(self, error: YeadonError) -> set[Any]:
+        """The panel has no fields for a trial that was not imported."""
+        return super().refuse(YeadonError(with_fields(str(error), TRIAL_IMPORT_FIELDS)))
 
 
 class YEADON_OT_fit_trial(Operator):
@@ -45,6 +53,7 @@ class YEADON_OT_fit_trial(Operator):
 
     bl_idname = "yeadon.fit_trial"
     bl_label = "Fit"
+    cited_fields = TRIAL_FIELDS
 
     @classmethod
     def unavailable(cls, context: Context) -> str | None:

@@ -5,9 +5,10 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ....errors import Severity
+from ....errors import Finding, Severity
 from ...data.selection import active_armature
-from ...ui.panels import SidebarPanel, draw_message, main_row, with_labels_beside
+from ...ui.panels import SidebarPanel, draw_findings, main_row, with_labels_beside
+from ...workflows.wording import TRIAL_FIELDS
 from .operators import trial_fields
 from .properties import CHOICES
 
@@ -30,23 +31,22 @@ class YEADON_UL_markers(UIList):
 
 class YEADON_PT_markers(SidebarPanel):
     bl_label = "Markers"
-    page = "MOTION"
+    page, tool = "MOTION", "MARKERS"
     bl_order = 90
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         layout, fields, armature = self.layout, trial_fields(context), active_armature(context)
         column = layout.column(align=True)
         main_row(column).operator("yeadon.import_trial", icon="IMPORT").body = ""
-        if armature is not None and armature != fields.rig:
-            button = column.operator("yeadon.import_trial", text="Import Trial for This Body")
-            button.body, button.sex, button.stature = armature.name, "ANY", 0.0
-        if not fields.filepath:
-            return
-        layout.label(text=Path(fields.filepath).name, icon="FILE", translate=False)
+        row = column.row(align=True)
+        row.enabled = armature is not None and armature != fields.rig
+        button = row.operator("yeadon.import_trial", text="Import Trial for This Body")
+        button.body, button.sex, button.stature = armature.name if armature else "", "ANY", 0.0
         row = layout.row(align=True)
         row.operator("yeadon.fit_trial", icon="ARMATURE_DATA")
         row.operator("yeadon.save_marker_map", text="Save Map", icon="FILE_TICK")
+        if fields.filepath:
+            layout.label(text=Path(fields.filepath).name, icon="FILE", translate=False)
 
 
 class _TrialPanel(SidebarPanel):
@@ -86,9 +86,8 @@ class YEADON_PT_trial_report(_TrialPanel):
     bl_options = set()
 
     def draw(self, context: Context) -> None:
-        for line in trial_fields(context).report.splitlines():
-            severity, _, text = line.partition(": ")
-            draw_message(self.layout, context, text, Severity(severity))
+        findings = (Finding(Severity[r.severity], r.name) for r in trial_fields(context).findings)
+        draw_findings(self.layout, context, findings, TRIAL_FIELDS)
 
 
 CLASSES = (

@@ -10,7 +10,7 @@ from .operators import carrier
 
 class YEADON_PT_props(FigurePanel):
     bl_label = "Props"
-    page = "MOTION"
+    page, tool = "MOTION", "ANALYSIS"
     bl_order = 85
 
     @classmethod

@@ -8,11 +8,10 @@ from bpy.types import Context
 from ....simulation.ragdoll.presets import PRESETS
 from ....steps import Steps
 from ...data.results import FALLS
-from ...data.selection import active_armature
 from ...data.settings.simulation import fields_of
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator
+from ...ui.operators import FigureOperator, ResultOperator
 
 if TYPE_CHECKING:
     from ...figure import kinds
@@ -50,20 +49,12 @@ class YEADON_OT_simulate_fall(FigureOperator, Job):
         self.report_findings(take.findings)
 
 
-class _PreviewOperator(FigureOperator):
-    @classmethod
-    def unavailable(cls, context: Context) -> str | None:
-        armature = active_armature(context)
-        if armature is not None and FALLS.of(armature) is None:
-            return "Press Simulate first"
-        return super().unavailable(context)
-
-
-class YEADON_OT_bake_fall(_PreviewOperator, Job):
+class YEADON_OT_bake_fall(ResultOperator, Job):
     """Key the preview. Your own action stays as it is"""
 
     bl_idname = "yeadon.bake_fall"
     bl_label = "Bake"
+    results = FALLS
 
     flatten: BoolProperty(
         name="Flatten", description="Write a new action instead of a layer", options={"SKIP_SAVE"}
@@ -73,17 +64,16 @@ class YEADON_OT_bake_fall(_PreviewOperator, Job):
         self.report_findings((yield from keying.bake_preview(context, self.flatten)))
 
 
-class YEADON_OT_discard_fall(_PreviewOperator):
+class YEADON_OT_discard_fall(ResultOperator):
     """Put the preview away without baking it"""
 
     bl_idname = "yeadon.discard_fall"
     bl_label = "Discard Preview"
     bl_options = {"REGISTER"}
+    results = FALLS
 
     def run(self, context: Context) -> None:
         previews.discard(self.armature(context))
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
 
 
 class YEADON_OT_use_fall_preset(FigureOperator):

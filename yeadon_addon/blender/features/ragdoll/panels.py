@@ -13,7 +13,15 @@ from ...data.selection import active_armature, is_ragdoll
 from ...data.settings import analysis
 from ...data.settings.simulation import fields_of
 from ...ui.lazy import LazyModule
-from ...ui.panels import FigurePanel, draw_message, draw_own_frames, main_row, readable_armature
+from ...ui.panels import (
+    FigurePanel,
+    ResultPanel,
+    draw_findings,
+    draw_message,
+    draw_own_frames,
+    main_row,
+    readable_armature,
+)
 from ...workflows.ragdoll.rigid_bodies.timing import starting_frame
 from .aiming import shown_pushes
 
@@ -37,8 +45,9 @@ _NOT_HERE = (
 
 class YEADON_PT_ragdoll(FigurePanel):
     bl_label = "Ragdoll"
-    page = "MOTION"
+    page, tool = "MOTION", "RAGDOLL"
     bl_order = 70
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -51,35 +60,28 @@ class YEADON_PT_ragdoll(FigurePanel):
             text = "MuJoCo is not installed, or has no build for this computer. Use Rigid Bodies."
             draw_message(layout, context, text, Severity.WARNING)
             return
+        self._draw_buttons(context, armature)
         layout.operator_menu_enum("yeadon.use_fall_preset", "preset", icon="PRESET")
         row = layout.row(align=True)
         row.operator("yeadon.add_push", icon="FORCE_FORCE")
         row.operator("yeadon.add_hold", icon="PINNED")
         layout.prop(fields_of(armature), "tone")
         layout.prop(analysis.fields_of(armature), "set_collection")
-        self._draw_buttons(context, armature)
 
     def _draw_buttons(self, context: Context, armature: Object) -> None:
         layout, fields, result = self.layout, fields_of(armature), FALLS.of(armature)
         first = fields.frame_start if fields.use_frames else context.scene.frame_current
         column, text = layout.column(align=True), f"Simulate from Frame {first}"
         main_row(column).operator("yeadon.simulate_fall", text=text, icon="PLAY")
-        if result is None:
-            return
-        if not fields.use_frames:
-            text = f"Again from Frame {result.value.falls[0].first_frame}"
-            column.operator("yeadon.simulate_fall", text=text, icon="FILE_REFRESH").again = True
-        take, row = previews.fresh_take(context, armature), layout.row(align=True)
-        row.enabled = take is not None
+        row = column.row(align=True)
+        row.enabled = result is not None and not fields.use_frames
+        text = f"Again from Frame {result.value.falls[0].first_frame}" if result else "Again"
+        row.operator("yeadon.simulate_fall", text=text, icon="FILE_REFRESH").again = True
+        row = layout.row(align=True)
+        row.enabled = result is not None and previews.fresh_take(context, armature) is not None
         row.operator("yeadon.bake_fall", text="Add Layer", icon="NLA")
         row.operator("yeadon.bake_fall", text="Flatten", icon="ACTION").flatten = True
         row.operator("yeadon.discard_fall", text="", icon="X")
-        if take is None:
-            draw_message(layout, context, "Something has changed: simulate again.")
-            return
-        draw_message(layout, context, take.summary)
-        for finding in take.findings:
-            draw_message(layout, context, finding.message, finding.severity)
 
 
 class _DirectingPanel(FigurePanel):
@@ -177,6 +179,18 @@ class YEADON_PT_ragdoll_rigid_bodies(FigurePanel):
         column.operator("yeadon.remove_ragdoll", icon="X")
 
 
+class YEADON_PT_ragdoll_result(ResultPanel):
+    bl_parent_id = "YEADON_PT_ragdoll"
+    results = FALLS
+
+    def draw(self, context: Context) -> None:
+        if (take := previews.fresh_take(context, active_armature(context))) is None:
+            draw_message(self.layout, context, "Something has changed: simulate again.")
+            return
+        draw_message(self.layout, context, take.summary)
+        draw_findings(self.layout, context, take.findings)
+
+
 def paint_overlay(context: Context, sketch: "Sketch") -> None:
     armature = active_armature(context)
     if FALLS.of(armature) and (take := previews.fresh_take(context, armature)):
@@ -191,4 +205,5 @@ CLASSES = (
     YEADON_PT_ragdoll_timing,
     YEADON_PT_ragdoll_parts,
     YEADON_PT_ragdoll_rigid_bodies,
+    YEADON_PT_ragdoll_result,
 )

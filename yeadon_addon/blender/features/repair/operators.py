@@ -8,11 +8,10 @@ from bpy.types import Context
 from ....errors import YeadonError
 from ....steps import Steps
 from ...data.results import REPAIRS
-from ...data.selection import active_armature
 from ...data.settings.repair import fields_of
 from ...ui.jobs import Job
 from ...ui.lazy import LazyModule
-from ...ui.operators import FigureOperator
+from ...ui.operators import FigureOperator, ResultOperator
 
 if TYPE_CHECKING:
     from ...workflows import repair, retiming, supports
@@ -20,15 +19,6 @@ else:
     repair = LazyModule("...workflows.repair", __package__)
     retiming = LazyModule("...workflows.retiming", __package__)
     supports = LazyModule("...workflows.supports", __package__)
-
-
-class _PreviewOperator(FigureOperator):
-    @classmethod
-    def unavailable(cls, context: Context) -> str | None:
-        armature = active_armature(context)
-        if armature is not None and REPAIRS.of(armature) is None:
-            return "Press Make Physical first"
-        return super().unavailable(context)
 
 
 class YEADON_OT_make_physical(FigureOperator, Job):
@@ -44,11 +34,12 @@ class YEADON_OT_make_physical(FigureOperator, Job):
         self.report_findings((*proposal.findings, *proposal.repair.failures))
 
 
-class YEADON_OT_bake_repair(_PreviewOperator, Job):
+class YEADON_OT_bake_repair(ResultOperator, Job):
     """Add the preview as a layer over your animation, which stays as it is"""
 
     bl_idname = "yeadon.bake_repair"
     bl_label = "Bake"
+    results = REPAIRS
 
     flatten: BoolProperty(
         name="Flatten", description="Write a new action instead of a layer", options={"SKIP_SAVE"}
@@ -58,17 +49,16 @@ class YEADON_OT_bake_repair(_PreviewOperator, Job):
         self.report_findings((yield from repair.bake_preview(context, self.flatten)))
 
 
-class YEADON_OT_discard_repair(_PreviewOperator):
+class YEADON_OT_discard_repair(ResultOperator):
     """Put the preview away without baking it"""
 
     bl_idname = "yeadon.discard_repair"
     bl_label = "Discard Preview"
     bl_options = {"REGISTER"}
+    results = REPAIRS
 
     def run(self, context: Context) -> None:
         REPAIRS.discard(self.armature(context))
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
 
 
 class YEADON_OT_retime_jumps(FigureOperator, Job):

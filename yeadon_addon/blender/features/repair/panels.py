@@ -10,6 +10,8 @@ from ...data.settings.repair import PARTS, fields_of
 from ...ui.lazy import LazyModule
 from ...ui.panels import (
     FigurePanel,
+    ResultPanel,
+    draw_findings,
     draw_message,
     draw_own_frames,
     main_row,
@@ -30,8 +32,9 @@ else:
 
 class YEADON_PT_repair(FigurePanel):
     bl_label = "Make Physical"
-    page = "MOTION"
+    page, tool = "MOTION", "REPAIR"
     bl_order = 65
+    bl_options = set()
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -41,19 +44,15 @@ class YEADON_PT_repair(FigurePanel):
         row = main_row(layout).split(factor=0.65, align=True)
         row.operator("yeadon.make_physical", icon="ONIONSKIN_ON")
         row.operator("yeadon.retime_jumps")
-        if layers.layer_strips(armature):
-            layout.prop(armature, "yeadon_repair_influence")
-        if (proposal := repair.fresh_proposal(context, armature)) is None:
-            return
-        row = layout.row(align=True)
+        proposal, row = repair.fresh_proposal(context, armature), layout.row(align=True)
         bakes = row.row(align=True)
-        bakes.enabled = not proposal.repair.failures
+        bakes.enabled = proposal is not None and not proposal.repair.failures
         bakes.operator("yeadon.bake_repair", text="Add Layer", icon="NLA")
         bakes.operator("yeadon.bake_repair", text="Flatten", icon="ACTION").flatten = True
         row.operator("yeadon.discard_repair", text="", icon="X")
-        draw_message(layout, context, proposal.repair.summary)
-        for finding in *proposal.repair.failures, *proposal.findings:
-            draw_message(layout, context, finding.message, finding.severity)
+        row = layout.row()
+        row.enabled = bool(layers.layer_strips(armature))
+        row.prop(armature, "yeadon_repair_influence")
 
 
 class YEADON_PT_repair_settings(FigurePanel):
@@ -77,10 +76,22 @@ class YEADON_PT_repair_settings(FigurePanel):
             column.prop(fields, f"stiffness_{part}")
 
 
+class YEADON_PT_repair_result(ResultPanel):
+    bl_parent_id = "YEADON_PT_repair"
+    results = REPAIRS
+
+    def draw(self, context: Context) -> None:
+        if (proposal := repair.fresh_proposal(context, active_armature(context))) is None:
+            draw_message(self.layout, context, "Something has changed: press Make Physical again.")
+            return
+        draw_message(self.layout, context, proposal.repair.summary)
+        draw_findings(self.layout, context, (*proposal.repair.failures, *proposal.findings))
+
+
 def paint_overlay(context: Context, sketch: "Sketch") -> None:
     armature = active_armature(context)
     if armature and REPAIRS.of(armature) and (proposal := repair.fresh_proposal(context, armature)):
         painting.paint(context, armature, proposal.repair, sketch)
 
 
-CLASSES = (YEADON_PT_repair, YEADON_PT_repair_settings)
+CLASSES = (YEADON_PT_repair, YEADON_PT_repair_settings, YEADON_PT_repair_result)

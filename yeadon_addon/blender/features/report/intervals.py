@@ -8,6 +8,7 @@ import bpy
 
 from ....body.body import Body
 from ....body.uncertainty import ErrorModel, Influence, Uncertainty, influences, uncertainty
+from ...ui.panels import redraw
 
 REST_SECONDS = 0.4
 
@@ -37,8 +38,8 @@ def settled(body: Body, errors: ErrorModel) -> tuple[Uncertainty, list[Influence
     """The body's uncertainty, or None while it is being edited; a redraw then follows later."""
     if not _pace.is_hurried((body, errors)):
         return _sampled(body, errors)
-    if not bpy.app.timers.is_registered(_redraw):
-        bpy.app.timers.register(_redraw, first_interval=REST_SECONDS)
+    if not bpy.app.timers.is_registered(redraw):
+        bpy.app.timers.register(redraw, first_interval=REST_SECONDS)
     return None
 
 
@@ -47,10 +48,3 @@ def _sampled(body: Body, errors: ErrorModel) -> tuple[Uncertainty, list[Influenc
     results = uncertainty(body, errors), influences(body, errors)
     _pace.rest()  # the time spent here was no pause of the user's
     return results
-
-
-def _redraw() -> None:
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()

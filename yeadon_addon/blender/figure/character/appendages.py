@@ -50,8 +50,8 @@ def appendage_findings(appendages: Sequence[Appendage], body: Body) -> list[Find
         (
             flesh,
             "These bones and their children carry the mass of their own skin's volume, on top of "
-            f"the body's {body.mass:.1f} kg: {{}}. If one is not flesh, leave it out (--leave-out, "
-            "or Character > Meshes).",
+            f"the body's {body.mass:.1f} kg: {{}}. If one is not flesh, leave it out "
+            "(--leave-out).",
         ),
         (cloth, "The skin on these bones is taken for hair or cloth, and has no mass: {}."),
     )

@@ -80,7 +80,7 @@ def stand_up(context: Context, armature: Object, axes: Array) -> list[Finding]:
     up, front = (axis_name(direction @ axes) for direction in (matrix[:3, 2], -matrix[:3, 1]))
     message = (
         f"The scan stands along {up} and faces {front}, so it is turned to stand along Blender's "
-        "Z. If that is wrong, give --up."
+        "Z. If that is wrong, set --up."
     )
     return [Finding(Severity.NOTE, message)] if np.trace(matrix[:3, :3]) < 2.9 else []
 

@@ -83,8 +83,8 @@ def usable_setup(
     setup, findings = propose_setup(context, armature, take)
     if has_errors(findings):
         raise YeadonError(
-            f"{armature.name} was not recognized as a humanoid. If it is one, map its bones in the "
-            "Character panel, or with --mapping.",
+            f"{armature.name} was not recognized as a humanoid. If it is one, map its bones "
+            "(--mapping).",
             findings,
         )
     return setup, findings

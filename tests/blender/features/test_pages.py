@@ -1,0 +1,71 @@
+"""What each page opens on, and that its buttons keep their place."""
+
+import bpy
+import pytest
+
+from support.layouts import drawn, panels
+from testbed.characters import make_armature
+from testbed.made_up_trials import recorded, write_c3d
+from testbed.skeletons import humanoid
+from yeadon_addon.blender.features.markers import fitting
+from yeadon_addon.errors import Finding, Severity
+
+ops = bpy.ops.yeadon
+TOOLS = {
+    "analysis": "analyze",
+    "repair": "make_physical",
+    "flight": "preview_flight",
+    "ragdoll": "simulate_fall",
+    "lift": "predict_lift",
+    "markers": "import_trial",
+}
+
+
+def top_panels():
+    """Those of the open page, below the one that every page has."""
+    return [p for p in panels() if not getattr(p, "bl_parent_id", "") and p.poll(bpy.context)][1:]
+
+
+def test_each_tool_opens_alone_and_on_its_main_button(rig):
+    for tool, action in TOOLS.items():
+        assert drawn(f"YEADON_PT_{tool}").operators[0] == f"yeadon.{action}"
+        opened = [p for p in top_panels() if "DEFAULT_CLOSED" not in getattr(p, "bl_options", ())]
+        assert [panel.__name__ for panel in opened] == [f"YEADON_PT_{tool}"]
+
+
+@pytest.mark.parametrize("tool", ["analysis", "repair", "flight", "ragdoll"])
+def test_a_result_only_adds_to_the_end_of_its_panel(scene, rig, tool):
+    scene.frame_end = 8
+    for frame in 1, 8:
+        rig.location.x = frame / 1000
+        rig.keyframe_insert("location", frame=frame)
+    rig.yeadon_flight.mode, rig.yeadon_flight.landing = "SIMULATE", 8
+    before = drawn(f"YEADON_PT_{tool}")
+    getattr(ops, TOOLS[tool])()
+    after = drawn(f"YEADON_PT_{tool}")
+    kept = [text.removesuffix(" from Frame 1") for text in after.texts[: len(before.texts)]]
+    assert kept == [text.removesuffix(" from Frame 1") for text in before.texts]
+    assert len(after.texts) > len(before.texts) or top_panels()[-1].bl_label == "Findings"
+
+
+def test_a_character_is_part_of_the_first_panel_which_blender_cannot_reorder(scene):
+    make_armature()
+    bpy.context.window_manager.yeadon_page = "BODY"
+    assert "yeadon.attach" in drawn("YEADON_PT_body").operators
+
+
+def test_what_attaching_guessed_stays_on_the_page_until_detached(scene):
+    make_armature(humanoid().skeleton().scaled(0.7))
+    ops.attach()
+    assert "give the age (Age under Character > Person)" in drawn("YEADON_PT_character_notes").text
+    assert top_panels()[-1].bl_label == "Notes"
+    ops.detach()
+    assert not top_panels()
+
+
+def test_an_imported_trial_opens_its_page_with_findings_of_any_length(scene, tmp_path):
+    ops.import_trial(filepath=str(write_c3d(tmp_path / "squat.c3d", recorded())), up="Z")
+    assert [panel.bl_label for panel in top_panels()] == ["Markers"]
+    findings = [Finding(Severity.NOTE, "Last"), Finding(Severity.WARNING, "Lost:\nLKNE: 3 frames")]
+    fitting._reported(scene.yeadon_trial, findings)
+    assert drawn("YEADON_PT_trial_report").texts == ["Lost:", "LKNE: 3 frames", "Last"]
