@@ -29,6 +29,15 @@ def test_known_values_come_from_a_file_and_arguments_win(cli, tmp_path):
     assert len(body.measurements.estimated) == 92
 
 
+def test_known_values_go_by_their_usual_titles(cli, tmp_path):
+    known, path = tmp_path / "known.csv", tmp_path / "body.json"
+    known.write_text("Sex,Body height,Weight (kg),Waist circumference (cm)\nM,5'11,80,85\n")
+    assert cli("estimate", "--known", known, "-o", path)[0] == 0
+    body = load_body(path)
+    assert body.stature == pytest.approx(71 * 0.0254, abs=1e-4)
+    assert body.measurements.values["Ls1p"] == pytest.approx(0.85)
+
+
 def test_an_estimate_can_be_refined(cli, tmp_path):
     path = tmp_path / "body.txt"
     cli("estimate", "--sex", "male", "--stature", 1.9, "--mass", 80, "--hips", 1, "-o", path)

@@ -42,6 +42,11 @@ def test_units_after_numbers():
     assert tuple(map(parse_quantity, typed)) == expected
 
 
+@pytest.mark.parametrize("text", ["5'11\"", "5' 11", "5 ft 11 in", "5\u201911\u201d"])
+def test_feet_and_inches(text):
+    assert parse_quantity(text) == (71, "in")
+
+
 @pytest.mark.parametrize(
     "title", ["Ls1L (cm)", "Ls1L[CM]", "Ls1L_cm", "Ls1L, cm", "Ls1L in cm", "Ls1L\uff08cm\uff09"]
 )

@@ -7,6 +7,7 @@ from math import isfinite
 
 from ..errors import Finding, Severity, YeadonError, has_errors
 from . import stance
+from .levels import NAMES
 from .measurements import Measurements
 from .model import InertiaModel, inertia_model
 from .options import BodyOptions
@@ -72,8 +73,10 @@ def build_validated(
     """Build a body whose validation gave these `findings`; a file reader's have line numbers."""
     options, found = options or BodyOptions(), list(findings)
     if has_errors(found):
+        is_partial = len(measurements.values) < len(NAMES)
+        hint = " (an estimate can fill in what is missing)" if is_partial else ""
         raise YeadonError(
-            f"The measurements of {measurements.name} make no body:",
+            f"The measurements of {measurements.name} make no body{hint}:",
             (finding for finding in found if finding.severity is not Severity.NOTE),
         )
     depth = options.sole_depth

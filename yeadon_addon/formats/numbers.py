@@ -35,6 +35,9 @@ _TYPOGRAPHY = str.maketrans("−\u2013\uff0d\uff0e\uff0c\xa0\u202f\u2009\u2019",
 _FULL_WIDTH = re.compile("[\uff01-\uff5e\u338f\u339c\u339d]")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([ ',.])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?")
 _UNIT_AFTER_NUMBER = re.compile(r'(.*[\d.])\s?([^\W\d_]+\.?|[°"\u2033\u201d%])')
+_FEET_AND_INCHES = re.compile(
+    r"""(\d{1,2}) ?(?:['\u2019\u2032]|ft) ?(\d{1,2}(?:\.\d+)?) ?(?:["\u2033\u201d]|in)?"""
+)
 _UNIT_IN_BRACKETS = re.compile(r"(.*?) ?[(\[](?:in )?([^()\[\]]*)[)\]]")
 _UNIT_AS_SUFFIX = re.compile(r"(.*?)(?: in |, | ?/ ?|[ _,.-])([^ _,./-]+)")
 _KNOWN_UNITS = {*LENGTH_UNITS, *MASS_UNITS, *ANGLE_UNITS}
@@ -66,6 +69,8 @@ def parse_quantity(text: str) -> tuple[float, str] | None:
     """A number and the unit after it, in lowercase and empty if there is none."""
     if (number := parse_number(text)) is not None:
         return number, ""
+    if both := _FEET_AND_INCHES.fullmatch(text.strip()):
+        return 12 * int(both[1]) + float(both[2]), "in"
     match = len(text) < _LONGEST and _UNIT_AFTER_NUMBER.fullmatch(" ".join(text.split()))
     if match and (number := parse_number(match[1])) is not None:
         return number, plain_unit(match[2])

@@ -206,6 +206,30 @@ def test_a_few_values_and_further_lengths(tmp_path, text):
     assert reading.measurements.sex == "female"
 
 
+@pytest.mark.parametrize(
+    ("titles", "people"),
+    [
+        (["Ann", "Bo", "Mean", "Min", "Max"], ["Ann", "Bo"]),
+        (["Ann", "Bo", "Group mean", "SD"], ["Ann", "Bo"]),
+        (["Ann", "Bo", "Mean ± SD"], ["Ann", "Bo"]),
+        (["Ann", "Mittelwert", "Bo", "Max", "Min"], ["Ann", "Bo"]),
+        (["Ann", "Max", "Bo"], ["Ann", "Max", "Bo"]),
+        (["Ann", "Max", "Average"], ["Ann", "Max"]),
+    ],
+)
+def test_rows_that_sum_up_are_nobody_and_max_may_be_somebody(tmp_path, titles, people):
+    rows = [["name", "unit", *CM], *([title, "cm", *CM.values()] for title in titles)]
+    readings = list(read_subjects(save_csv(tmp_path / "cohort.csv", rows)))
+    assert [reading.measurements.name for reading in readings] == people
+    assert ["sums up" in str(r.findings) for r in readings] == [n == "Max" for n in people]
+
+
+def test_a_stature_beside_all_the_lengths_is_only_noted(tmp_path):
+    reading = read(tmp_path, lines() + "\nunit: cm\nBody height: 181")
+    assert_is_subject(reading)
+    assert "the lengths give the stature" in str(reading.findings)
+
+
 def test_a_bad_row_loses_none_of_the_others(tmp_path):
     good = ",".join(map(str, CM.values()))
     rows = [f"S{number},30,{good}" for number in range(2, 32)]

@@ -75,10 +75,10 @@ def run(options: argparse.Namespace) -> int:
         print(text_form.to_text(result.measurements), end="")
     else:
         path = write_measurements(result.measurements, options.output)
-        kg = float(build_body(result.measurements).mass)
-        mass = f"{kg:.1f}" if kg >= 1 else f"{kg:.3g}"
+        body = build_body(result.measurements)
+        mass = f"{body.mass:.1f}" if body.mass >= 1 else f"{body.mass:.3g}"
         print(
-            f"Wrote {path}: {result.stature:.3f} m and {mass} kg, with "
+            f"Wrote {path}: {body.stature:.3f} m and {mass} kg, with "
             f"{len(result.measurements.estimated)} of the {len(NAMES)} values estimated."
         )
     return 0

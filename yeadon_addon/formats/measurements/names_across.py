@@ -15,8 +15,7 @@ from ..tables import Row, cell_name
 from ..text import quoted
 from .records import Kind, PlainLengths, Record, Vocabulary
 from .stray_masses import unsaved_mass
-
-SUMMARY_TITLES = {"total", "totals", "sum", "mean", "average", "median", "stdev"}
+from .summaries import is_summary, without_summaries
 
 _ALTERING = re.compile("amput|prosthe|^known.*(head|chest|thorax|pelvis|arm|hand|thigh|shank|foot)")
 _DENIALS = {"no", "n", "none", "false", "0"}
@@ -77,9 +76,8 @@ def records_across(
     read = {index for index, *_ in columns}
     altering = [i for i, title in enumerate(header.cells) if _ALTERING.search(plain_key(title))]
     lengths = _LengthColumns(columns, shared, vocabulary)
-    for row in chain(first, rows):
-        if _is_not_a_subject(row, header):
-            continue
+    subjects = (row for row in chain(first, rows) if not _is_remark(row, header))
+    for row, doubts in without_summaries(subjects):
         cells = row.cells + [""] * (width - len(row.cells))
         cells[len(row.cells) - 1] = without_comment(row.cells[-1])
         # A misspelled alteration is the fault only of the rows that have one.
@@ -89,7 +87,7 @@ def records_across(
         entries = [Entry(key, cells[i], row.number, u) for i, key, u in rest if i not in blank]
         default = name if len(first) == 1 else f"{name}_{row.number}"
         unsaved = [unsaved_mass(cell_name(row.number, i)) for i in masses if i in row.unsaved]
-        findings = remarks + unsaved + check_row_width(row, width)
+        findings = remarks + doubts + unsaved + check_row_width(row, width)
         stated = [i for i in altering if i not in blank and plain_key(cells[i]) not in _DENIALS]
         if stated and not any(i in read for i in altering if i not in blank):
             findings.append(_unread_alteration(header.cells[stated[0]], row, stated[0]))
@@ -152,9 +150,8 @@ def _is_row_of_units(row: Row) -> bool:
     return any(map(is_unit, cells)) and not any(map(parse_quantity, cells))
 
 
-def _is_not_a_subject(row: Row, header: Row) -> bool:
-    """Whether the row is a footnote, a summary or a repeated header."""
-    first = next(filter(None, row.cells))
-    if len(row.cells) == 1 < len(header.cells):
-        return first.startswith("#")
-    return plain_key(first) in SUMMARY_TITLES or row.cells == header.cells
+def _is_remark(row: Row, header: Row) -> bool:
+    """Whether the row is a footnote or a repeated header."""
+    if len(row.cells) == 1:
+        return is_summary(row.cells[0]) or (len(header.cells) > 1 and row.cells[0][0] == "#")
+    return row.cells == header.cells

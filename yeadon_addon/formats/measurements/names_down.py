@@ -8,8 +8,9 @@ from ...errors import YeadonError
 from ..entries import Entry, plain_key
 from ..numbers import MASS_UNITS, is_unit, parse_quantity, plain_unit, split_unit
 from ..tables import Row
-from .names_across import SUMMARY_TITLES, check_row_width, settings_above, without_comment
+from .names_across import check_row_width, settings_above, without_comment
 from .records import SPREAD_SUFFIX, Kind, Record, Vocabulary
+from .summaries import is_summary, read_as_person
 
 SPREAD_TITLE = "estimated_sd"
 MAX_ROWS = 10_000
@@ -40,7 +41,7 @@ def records_down(
     )
 
     start = max(header.number, header_units.number)
-    body = [r for r in rows if r.number > start and plain_key(r.cell(names)) not in SUMMARY_TITLES]
+    body = [r for r in rows if r.number > start and not is_summary(r.cell(names))]
     shared = settings_above((row for row in top if row.number < header.number), vocabulary)
     shared += settings_above((row for row in body if len(row.cells) == 1), vocabulary)
     shared += [
@@ -63,7 +64,9 @@ def records_down(
                 row_unit = plain_unit(row.cell(units[0] if units else None))
                 entries.append(Entry(key, text, row.number, row_unit or unit))
         title = split_unit(header.cell(column))[0] or f"{name}_{column + 1}"
-        yield Record(entries + shared, title if len(values) > 1 else name, findings=shifted)
+        doubts = [read_as_person(title)] * (len(values) > 1 and is_summary(title))
+        own = title if len(values) > 1 else name
+        yield Record(entries + shared, own, findings=shifted + doubts)
 
 
 def _is_mass(row: Row, column: int, vocabulary: Vocabulary) -> bool:

@@ -13,7 +13,16 @@ from ..entries import Entry, check_version, plain_key
 from ..numbers import LENGTH_UNITS, MASS_UNITS, is_blank, parse_quantity, plain_unit
 from ..text import one_line, quoted
 from . import details
-from .records import FACTOR_KEY, FORMAT_VERSION, Field, Kind, Number, Record, Vocabulary
+from .records import (
+    FACTOR_KEY,
+    FORMAT_VERSION,
+    STATURE_KEYS,
+    Field,
+    Kind,
+    Number,
+    Record,
+    Vocabulary,
+)
 from .units import infer_unit
 
 _SEXES: dict[str, Sex] = {
@@ -181,7 +190,10 @@ class ReadingBuilder:
 
     def _add_unknown(self, key: Field, entry: Entry) -> None:
         has_number = parse_quantity(entry.text) and not entry.loose
-        if has_number or self.vocabulary.is_misspelled(key.name):
+        if has_number and plain_key(key.name) in STATURE_KEYS:
+            message = f"{quoted(key.name)} is not used, since the lengths give the stature."
+            self.report(entry, message, severity=Severity.NOTE)
+        elif has_number or self.vocabulary.is_misspelled(key.name):
             nearest = self.vocabulary.nearest(entry.key)
             self.report(entry, f"{quoted(key.name)} is not a known name.{nearest}", key.name)
         elif entry.text and self.lengths:  # above the measurements, it is a title

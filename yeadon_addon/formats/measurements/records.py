@@ -104,6 +104,15 @@ _SETTINGS = {
     Field(Kind.ANY_SIZE, "any_size"): (),
     Field(Kind.VERSION, VERSION_KEY): (),
 }
+# Other names for the further lengths that an estimate takes.
+_EXTRA_ALIASES = {
+    "height": ("body height", "standing height"),
+    "chest": ("chest circumference", "chest girth", "bust"),
+    "waist": ("waist circumference", "waist girth"),
+    "hips": ("hip", "hip circumference", "hip girth"),
+    "inseam": ("crotch height", "inside leg"),
+}
+STATURE_KEYS = {plain_key(name) for name in ("stature", "height", *_EXTRA_ALIASES["height"])}
 
 
 class Vocabulary:
@@ -116,6 +125,11 @@ class Vocabulary:
             **{plain_key(f.name): f._replace(unit="") for f in _SETTINGS},
             **{plain_key(key): Field(Kind.ALTERATION, key) for key in ALTERATION_KEYS},
             **{plain_key(name): Field(Kind.LENGTH, name) for name in self.typical},
+            **{
+                plain_key(alias): Field(Kind.LENGTH, name)
+                for name in extra_lengths
+                for alias in _EXTRA_ALIASES.get(name, ())
+            },
             **{plain_key(name + SPREAD_SUFFIX): Field(Kind.SPREAD, name) for name in NAMES},
         }
         # A cohort asks about the same keys in every row.
