@@ -163,8 +163,9 @@ HIGHEST_RAISE = 0.75  # statures by which a repair may lift the body and still b
 LOOP_GAP = 0.003  # statures between a joint's first and last place, within which a clip loops
 LOOP_TURN = radians(1.5)  # the same for a link's first and last orientation
 
-# Flights. All are assumed, the first three a little beyond athletes without a trampoline.
+# Flights. All are assumed, the first four a little beyond athletes.
 FASTEST_RISE = 5.0  # m/s
+FASTEST_BOUNCE = 11.0  # m/s upward from a trampoline, for a flight of over two seconds
 FASTEST_RUN = 12.0  # m/s
 FASTEST_SPIN = 2.5  # somersaults a second, if the body were straight
 STRAIGHT_GYRATION = 0.235  # statures; the radius of gyration of that straight body

@@ -132,3 +132,8 @@ def test_what_is_doubtful_gets_a_warning(record, warning):
 def test_what_cannot_be_flown_is_told(record, complaint):
     with pytest.raises(YeadonError, match=complaint):
         simulate_flight(record, optimize=True)
+
+
+def test_a_take_off_beyond_any_athlete_is_told():
+    [warning] = simulate_flight(LAYOUT | {"somersaults": -3}).findings
+    assert "The take-off is inhuman" in warning.message

@@ -19,14 +19,16 @@ from ..thresholds import (
 from .simulation import Flight
 
 
-def take_off_findings(subject: Subject, flight: Flight, gravity: Array) -> list[Finding]:
+def take_off_findings(
+    subject: Subject, flight: Flight, gravity: Array, fastest_rise: float = FASTEST_RISE
+) -> list[Finding]:
     """A warning if the take-off is inhuman, with the nearest duration at which it is not."""
     velocity, duration, fall = flight.launch.velocity, flight.duration, -gravity[2]
     straight = subject.tree.inertias.mass.sum() * (STRAIGHT_GYRATION * subject.stature) ** 2
     run = float(np.linalg.norm(velocity[:2]))
     spin = float(np.linalg.norm(flight.launch.momentum) / straight / tau)
     slowness = subject.time_scale  # a giant moves faster, and turns more slowly
-    most_rise, most_run = FASTEST_RISE * slowness, FASTEST_RUN * slowness
+    most_rise, most_run = fastest_rise * slowness, FASTEST_RUN * slowness
     most_spin = FASTEST_SPIN / slowness
     demands = (
         (velocity[2], most_rise, "m/s upward"),

@@ -20,9 +20,10 @@ from ...mechanics.transform import Transform
 from ...mechanics.tree import Hinge, Tree
 from ...optimize.least_squares import forward_differences, least_squares
 from ..contacts.floor import lowest_corner
+from ..thresholds import FASTEST_BOUNCE
 from ..time_series import eased
 from .angles import body_angles
-from .checks import floor_findings
+from .checks import floor_findings, take_off_findings
 from .integration import STEP_RATE, Integrator
 from .mass_distribution import mass_distribution
 from .simulation import Flight, Launch, simulate
@@ -130,7 +131,8 @@ def fly_example(example: Example, body: Body, rate: float) -> Flight:
     flight = flight.ending_at(end, example.duration, GRAVITY).on_frames(every, first_frame=1)
     doubts = *_misses(example, fitted), *_strains(example, subject.tree, delay)
     warnings = (Finding(Severity.WARNING, doubt) for doubt in doubts)
-    return replace(flight, findings=(*warnings, *floor_findings(subject, flight)))
+    inhuman = take_off_findings(subject, flight, np.array(GRAVITY), FASTEST_BOUNCE)
+    return replace(flight, findings=(*warnings, *inhuman, *floor_findings(subject, flight)))
 
 
 def fit_example(example: Example, subject: Subject) -> tuple[float, float]:
