@@ -144,6 +144,18 @@ def test_forces_are_read_under_any_usual_titles(tmp_path, titles):
             assert getattr(read, part) @ Y_UP == pytest.approx(getattr(true, part), abs=1e-5)
 
 
+@pytest.mark.parametrize(("points", "torques"), [(1000, 1), (1, 1000), (1000, 1000)])
+def test_points_and_torques_may_each_be_in_millimeters(tmp_path, points, torques):
+    left = CAPTURE.plates[0]
+    true = replace(left, moment=left.force / 100, point=left.point + left.force / 10_000)
+    saved = replace(true, point=points * true.point, moment=torques * true.moment)
+    [read] = read_forces(write_mot(tmp_path / "f.mot", [saved]))
+    assert read.point @ Y_UP == pytest.approx(true.point, abs=1e-5)
+    assert read.moment @ Y_UP == pytest.approx(true.moment, abs=1e-5)
+    trc = write_trc(tmp_path / "squat.trc", CAPTURE)
+    assert "By their size" in str(load_trial(trc, forces=tmp_path / "f.mot").findings)
+
+
 @pytest.mark.parametrize(("knee", "degrees"), [(1, False), (-1, True)])
 def test_opensims_angles_become_ours_with_their_signs(tmp_path, knee, degrees):
     time, unit = np.linspace(2, 2.5, 31), 180 / np.pi if degrees else 1

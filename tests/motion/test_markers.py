@@ -40,6 +40,13 @@ def fitted(capture, static=None, **wishes):
     return trial_of(capture, labeling_for(capture, static), Wishes(**wishes), static)
 
 
+def test_a_squats_forces_are_late_only_if_they_are():
+    capture = recorded(squat(3))
+    late = tuple(replace(plate, times=plate.times + 0.15) for plate in capture.plates)
+    assert "forces seem" not in said(fitted(capture))
+    assert "0.15 s late" in said(fitted(replace(capture, plates=late)))
+
+
 def joint_error(trial, links=slice(None), truth=None):
     truth = (truth or squat()).between(trial.motion.first_frame, trial.motion.last_frame)
     return np.abs(trial.motion.links.translation - truth.links.translation)[:, links].max()
@@ -332,6 +339,14 @@ def test_real_markers_are_followed_within_two_centimeters(markers, name):
     assert trial.fit.rms_error < 0.02
     assert "Left out" not in said(trial)
     assert "is not used" not in said(trial)
+    assert "forces seem to be" not in said(trial)
+
+
+@pytest.mark.parametrize(("lag", "words"), [(0.1, "0.10 s late"), (-0.05, "0.05 s early")])
+def test_forces_on_another_clock_are_told(markers, lag, words):
+    whole = lab_trial(markers, "qualisys_walk").capture
+    plates = tuple(replace(plate, times=plate.times + lag) for plate in whole.plates)
+    assert words in said(fitted(replace(whole, plates=plates)))
 
 
 def test_an_empty_plate_that_reads_a_little_is_on_no_foot(markers):

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _TITLE = re.compile(r"(?P<name>.*?)[_.]?(?P<kind>[vpmf]?)(?P<axis>[xyz])")
 _NUMBERED = re.compile(r"(?P<kind>[fpm])(?P<name>\d+)_(?P<axis>[123])")
 _WORDS = re.compile(r"ground|force|torque|moment|[\W_]")
 _FARTHEST = 50.0  # m; points beyond are in mm
+_LONGEST_LEVER = 0.5  # m; about a center of pressure, a torque with a longer one is in N·mm
 
 
 def read_forces(path: FilePath) -> tuple[Plate, ...]:
@@ -38,13 +40,30 @@ def read_forces(path: FilePath) -> tuple[Plate, ...]:
                 np.column_stack([parts.get(kind + axis, 0 * storage.times) for axis in "xyz"])
                 for kind in "vmp"
             )
-            pressed = np.abs(force).max(axis=1) >= np.abs(force).max() / 2
-            scale = 1e-3 if np.median(np.abs(point[pressed]).max(axis=1)) > _FARTHEST else 1.0
-            name = f"Load {len(plates) + 1}"
-            plates.append(Plate(name, storage.times, force, scale * moment, scale * point))
+            plates.append(
+                _in_si(Plate(f"Load {len(plates) + 1}", storage.times, force, moment, point))
+            )
     if not plates:
         raise YeadonError(
             f"{path} holds no forces: expected columns such as ground_force_vx, ground_force_px "
             "and ground_torque_x, each with its y and z."
         )
     return tuple(plates)
+
+
+def _in_si(plate: Plate) -> Plate:
+    """The file states no units, and its points and its torques may differ in theirs."""
+    sizes = np.abs(plate.force).max(axis=1)
+    pressed = sizes >= sizes.max() / 2
+    points = plate.point[pressed]
+    in_mm = {"points": np.median(np.abs(points).max(axis=1)) > _FARTHEST}
+    in_mm["torques"] = in_mm["points"]
+    if np.ptp(points, axis=0).any():  # about a fixed point, any lever is possible
+        in_mm["torques"] = np.abs(plate.moment[pressed]).max() > _LONGEST_LEVER * sizes.max()
+    point, moment = (1e-3 if is_in_mm else 1.0 for is_in_mm in in_mm.values())
+    guess = (
+        f"By their size, the forces' points are read in {'mm' if in_mm['points'] else 'm'}, and "
+        f"their torques in N·{'mm' if in_mm['torques'] else 'm'}."
+    )
+    guesses = (guess,) if any(in_mm.values()) else ()
+    return replace(plate, moment=moment * plate.moment, point=point * plate.point, guesses=guesses)

@@ -17,6 +17,7 @@ class Plate:
     The moment is about the `point` (samples, 3) of the plate's surface. Only a C3D file tells the
     plate's `corners` (4, 3). The `stated_moment` is the part of the moment that has a unit of its
     own in the file, and so does not rest on the unit of length.
+    `guesses` say what its reader assumed.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Plate:
     point: Array
     corners: Array | None = None
     stated_moment: Array | float = 0.0
+    guesses: tuple[str, ...] = ()
 
     def scaled(self, factor: float) -> "Plate":
         """As it was read, but with a unit of length that is `factor` times as long."""
@@ -38,9 +40,13 @@ class Plate:
         corners = None if self.corners is None else self.corners @ turn.T
         return Plate(self.name, self.times, force, moment, point, corners)
 
+    @property
+    def pushes_up(self) -> bool:
+        return bool(self.force[:, 2].max() >= -self.force[:, 2].min())
+
     def pushing_up(self) -> "Plate":
         """With Z up. Some files give the force on the plate, and others its reaction."""
-        sign = 1 if self.force[:, 2].max() >= -self.force[:, 2].min() else -1
+        sign = 1 if self.pushes_up else -1
         return replace(self, force=sign * self.force, moment=sign * self.moment)
 
 

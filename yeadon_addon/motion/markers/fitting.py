@@ -160,6 +160,8 @@ def _without(
 ) -> Fit:
     astray, rest = [*earlier, *worst], {x: place for x, place in places.items() if x not in worst}
     if len(astray) > _MOST_ASTRAY * (len(astray) + len(rest)) or lacking_parts(rest):
+        if person.findings:
+            raise YeadonError("This body does not fit the markers.", person.findings)
         raise YeadonError(
             f"No body fits these markers: {listed(astray)} are not where their labels say. Check "
             "that left and right are not swapped, or say where each is in a marker map (--mapping)."

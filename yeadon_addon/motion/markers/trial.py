@@ -34,6 +34,7 @@ from .preparing import (
     without_stalled_ends,
 )
 from .sizing import Person
+from .synchrony import lag_findings
 
 _MASS_MISMATCH = 0.12  # plates weigh a walker to about 6%
 _FEWEST_SHARED = 6  # markers; three on the pelvis and some on the legs
@@ -229,6 +230,7 @@ def _with_forces(
     if plates:
         pushing = [plate.turned(turn).pushing_up() for plate in plates]
         measured, findings = assign_plates(subject, motion, start, pushing)
+        findings += _plate_notes(plates, turn) + lag_findings(subject, motion, start, pushing)
         weighed = weighed_mass(subject, motion, start, pushing, measured)
     if person.body is None:
         mass = person.mass or (weighed and round(weighed, 1))
@@ -236,6 +238,14 @@ def _with_forces(
     notes = *person.findings, *_body_findings(body, person, weighed), *findings
     recording = Recording(motion.first_frame - start * motion.rate, measured)
     return Trial(name, subject_of(body), motion, recording, turn, notes)
+
+
+def _plate_notes(plates: Sequence[Plate], turn: Array) -> list[Finding]:
+    notes = [guess for plate in plates for guess in plate.guesses]
+    # Only in C3D is it usual to give the force on the plate.
+    if any(plate.corners is None and not plate.turned(turn).pushes_up for plate in plates):
+        notes.append("The measured forces point down, so they and their torques are reversed.")
+    return [Finding(Severity.NOTE, note) for note in dict.fromkeys(notes)]
 
 
 def _body_findings(body: Body, person: Person, weighed: float | None) -> Iterator[Finding]:
