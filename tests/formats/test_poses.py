@@ -47,6 +47,12 @@ def test_our_names_leave_the_feet_standing(tmp_path, text):
     assert read(tmp_path, text).angles == pytest.approx({"knee_flexion_l": pi / 2})
 
 
+def test_a_name_without_its_side_sets_both(tmp_path):
+    assert read(tmp_path, "hip_flexion: 1").angles == {"hip_flexion_l": 1, "hip_flexion_r": 1}
+    with pytest.raises(YeadonError, match="conflicts with hip_flexion on line 1"):
+        read(tmp_path, "hip_flexion: 1\nhip_flexion_r: 0.5")
+
+
 def test_the_packages_names_point_the_feet_unless_told_otherwise(tmp_path):
     assert read(tmp_path, "somersault: 1").angles == POINTED_FEET | {"somersault": 1}
     mixed = read(tmp_path, "PJ1extension: -1\nankle_dorsiflexion_l: 0")

@@ -19,6 +19,8 @@ ORIENTATION = Joint(
 )
 _JOINTS = (ORIENTATION, *(segment.joint for segment in FINEST_SEGMENTS))
 HINGES = {hinge.name: hinge for joint in _JOINTS for hinge in joint.hinges}
+# In a file, a limb's angle without its side is for both.
+BOTH_SIDES = {name[:-2]: (name, f"{name[:-2]}_r") for name in HINGES if name.endswith("_l")}
 
 # The paper's foot continues the shank.
 POINTED_FEET = {"ankle_dorsiflexion_l": -pi / 2, "ankle_dorsiflexion_r": -pi / 2}

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 Arguments: TypeAlias = argparse._ActionsContainer  # a parser, or a group of its options
 
 PERSON_OPTIONS = "sex", "age", "stature"
-CHARACTER_SUFFIXES = ".blend", ".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".obj", ".ply", ".stl"
+_ANIMATED_SUFFIXES = ".blend", ".glb", ".gltf", ".vrm", ".fbx", ".bvh"
+CHARACTER_SUFFIXES = *_ANIMATED_SUFFIXES, ".obj", ".ply", ".stl"
 CHARACTER_FILES = f"a {', '.join(CHARACTER_SUFFIXES[:-1])} or {CHARACTER_SUFFIXES[-1]} file"
 
 
@@ -31,7 +32,8 @@ def add_character_arguments(
     parser: argparse.ArgumentParser, metavar: str = "CHARACTER", *, fps: bool = False
 ) -> None:
     """The file, as `options.character`, and what `figure_from` needs to give it a body."""
-    _add_file(parser, metavar, f"{CHARACTER_FILES}; or markers or joint angles from a laboratory")
+    files = f"an animation ({', '.join(_ANIMATED_SUFFIXES)})" if fps else CHARACTER_FILES
+    _add_file(parser, metavar, f"{files}; or markers or joint angles from a laboratory")
     add_character_options(parser, fps=fps)
     parser.add_argument(
         "--mass", type=kilograms, metavar="KG", help="scale the densities to this weighed mass"

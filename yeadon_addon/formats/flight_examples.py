@@ -10,7 +10,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from ..body.pose import HINGES, ORIENTATION
+from ..body.pose import BOTH_SIDES, HINGES, ORIENTATION
 from ..errors import Finding, Severity, YeadonError, suggestion
 from ..motion.flight.examples import Example, Key
 from ..motion.flight.simulation import MAX_SECONDS
@@ -35,10 +35,7 @@ _NUMBERS = {
 _SETTINGS = (VERSION_KEY, "title", "description", *_NUMBERS, "ranges", "keys")
 _KEY_SETTINGS = "time", "give", "pose", "free"
 _JOINT_ANGLES = [name for name, hinge in HINGES.items() if hinge not in ORIENTATION.hinges]
-# A limb's angle without its side is for both.
-_ANGLES = {name: (name,) for name in _JOINT_ANGLES} | {
-    name[:-2]: (name, f"{name[:-2]}_r") for name in _JOINT_ANGLES if name.endswith("_l")
-}
+_ANGLES = {name: (name,) for name in _JOINT_ANGLES} | BOTH_SIDES
 
 
 @cache

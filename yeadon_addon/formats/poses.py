@@ -5,7 +5,7 @@ from math import isclose, isfinite
 from pathlib import Path
 from typing import NamedTuple
 
-from ..body.pose import HINGES, POINTED_FEET, YEADON_ANGLES, Pose
+from ..body.pose import BOTH_SIDES, HINGES, POINTED_FEET, YEADON_ANGLES, Pose
 from ..errors import Finding, Severity, YeadonError, suggestion
 from .entries import VERSION_KEY, Entry, check_version, marked_line, plain_key, text_entries
 from .json_text import JsonObject, looks_like_json, read_json
@@ -16,7 +16,7 @@ from .text import MEGABYTE, FilePath, quoted, read_text
 FORMAT_VERSION = 1
 MAX_POSE_BYTES = MEGABYTE
 
-_ANGLES = {plain_key(name): name for name in (*HINGES, *YEADON_ANGLES)}
+_ANGLES = {plain_key(name): name for name in (*HINGES, *BOTH_SIDES, *YEADON_ANGLES)}
 _UNIT_KEYS = {"unit", "units"}
 _MAX_PROBLEMS = 100
 
@@ -39,7 +39,8 @@ def read_pose(path: FilePath) -> Pose:
     for entry in entries:
         try:
             if _is_angle(entry, after_titles=bool(given)):
-                _add_angle(_angle(entry, unit), given)
+                for angle in _angles(entry, unit):
+                    _add_angle(angle, given)
         except YeadonError as error:
             problems.append(Finding(Severity.ERROR, str(error), line=entry.line))
         if len(problems) == _MAX_PROBLEMS:
@@ -49,7 +50,7 @@ def read_pose(path: FilePath) -> Pose:
     if not given:
         raise YeadonError(f"{path} holds no angles; expected lines such as 'knee_flexion_l: 1.2'.")
     names = {angle.name for angle in given.values()}
-    only_ours = names <= HINGES.keys() and not names <= YEADON_ANGLES.keys()
+    only_ours = names <= {*HINGES, *BOTH_SIDES} and not names <= YEADON_ANGLES.keys()
     angles = ({} if only_ours else POINTED_FEET) | {a.hinge: a.radians for a in given.values()}
     return Pose({hinge: radians for hinge, radians in angles.items() if radians})
 
@@ -108,7 +109,7 @@ def _is_angle(entry: Entry, *, after_titles: bool) -> bool:
     return key in _ANGLES
 
 
-def _angle(entry: Entry, file_unit: str) -> _Angle:
+def _angles(entry: Entry, file_unit: str) -> list[_Angle]:
     title, title_unit = split_unit(entry.key)
     name, quantity = _ANGLES[plain_key(title)], parse_quantity(entry.text)
     if quantity is None or not isfinite(quantity[0]):
@@ -119,7 +120,7 @@ def _angle(entry: Entry, file_unit: str) -> _Angle:
     radians, hinge = quantity[0] * ANGLE_UNITS[unit], YEADON_ANGLES.get(name, name)
     if name in YEADON_ANGLES:
         radians = Pose.from_yeadon({name: radians})[hinge]
-    return _Angle(name, hinge, radians, entry)
+    return [_Angle(name, each, radians, entry) for each in BOTH_SIDES.get(name, [hinge])]
 
 
 def _add_angle(angle: _Angle, given: dict[str, _Angle]) -> None:
