@@ -7,17 +7,20 @@ from mathutils import Vector
 
 from support.layouts import drawn
 from support.rigify import open_rigify
+from support.studio import override, publish
 from testbed import falls
 from testbed.animating import joint_path, plain_rig, tumbling_rig
 from testbed.characters import add_box, skin_to, skinned_copy
 from testbed.documents import code_with
 from testbed.falls import add_block, direct, fall, played, skin_points
 from yeadon_addon.blender.animation.timeline import animated_frames
+from yeadon_addon.blender.data.compat import action_curves
 from yeadon_addon.blender.data.results import FALLS
 from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.features.ragdoll import aiming, panels
 from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.figure.props import make_prop
+from yeadon_addon.blender.headless.blend_files import new_blend, open_blend, save_blend
 from yeadon_addon.blender.workflows.ragdoll import directing
 from yeadon_addon.blender.workflows.ragdoll.previews import take_steps
 from yeadon_addon.motion.analysis import AnalysisSettings
@@ -111,12 +114,73 @@ def test_euler_angles_do_not_spin_between_frames(rig, scene):
     assert np.abs(np.diff(heads, 2, axis=0)).max() < 0.06
 
 
-def test_rigify_falls_through_its_controls(addon):
+def key_rigify(rig):
+    """Its root is turned and travels, its chest and jaw move, and its right arm is on FK."""
+    bones = rig.pose.bones
+    bones["upper_arm_parent.R"]["IK_FK"] = 1.0
+    bones["root"].rotation_quaternion = 0.96, 0, 0, 0.28
+    for frame, share in (1, 0), (22, 1):
+        bones["root"].location = 2, 1 - 0.1 * share, 0
+        bones["torso"].location.z = bones["jaw_master"].location.z = -0.03 - 0.03 * share
+        bones["chest"].location.y = 0.02 * share
+        for name in "root", "torso", "jaw_master", "chest":
+            bones[name].keyframe_insert("location", frame=frame)
+
+
+def keys_of(action):
+    curves = action_curves(action)
+    return [(c.data_path, c.mute, [key.co[:] for key in c.keyframe_points]) for c in curves]
+
+
+def poses(armature, frames):
+    """The matrices of all its bones."""
+    matrices = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        matrices.append([np.array(bone.matrix) for bone in armature.pose.bones])
+    return np.array(matrices)
+
+
+def test_a_linked_rigify_falls_in_a_layer_that_can_be_muted_or_removed(addon, tmp_path):
+    open_rigify()
+    ops.attach()
+    publish(tmp_path / "asset.blend")
+    new_blend()
+    rig = override(tmp_path / "asset.blend")
+    key_rigify(rig)
+    action, frames = rig.animation_data.action, (1, 3, 12, 22)
+    keys, before = keys_of(action), poses(rig, frames)
+    direct(rig, 3, 22, [("chest", 3, (0, -120, 0))])
+    assert_bakes_its_preview(rig, within=0.001)
+    assert center(rig, 22, 22)[0, 2] < 0.6
+
+    save_blend(tmp_path / "shot.blend")
+    rig = open_blend(tmp_path / "shot.blend").view_layer.objects.active
+    below, layer = rig.animation_data.nla_tracks[0], rig.animation_data.nla_tracks[-1]
+    assert keys_of(below.strips[0].action) == keys
+    after, root = poses(rig, frames), rig.pose.bones.find("root")
+    np.testing.assert_allclose(after[:, root], before[:, root], atol=1e-6)
+    np.testing.assert_allclose(after[:2], before[:2], atol=1e-3)
+    assert rig.pose.bones["DEF-nose"].head.z < 0.6
+    layer.mute = True
+    np.testing.assert_allclose(poses(rig, frames), before, atol=1e-4)
+    layer.mute = False
+    np.testing.assert_allclose(poses(rig, frames), after, atol=1e-4)
+    rig.animation_data.nla_tracks.remove(layer)
+    np.testing.assert_allclose(poses(rig, frames), before, atol=1e-4)
+
+
+def test_a_flattened_fall_keeps_the_keys_of_rigify_s_root(addon):
     rig = open_rigify()
     ops.attach()
-    direct(rig, 1, 18, [("chest", 1, (0, -120, 0))])
-    assert_bakes_its_preview(rig, within=0.01)
-    assert center(rig, 18, 18)[0, 2] < 0.6
+    key_rigify(rig)
+    before, root = poses(rig, (1, 22)), rig.pose.bones.find("root")
+    direct(rig, 14, 22, [("chest", 14, (0, -120, 0))])
+    assert_bakes_its_preview(rig, flatten=True, within=0.001)
+    after = poses(rig, (1, 22))
+    np.testing.assert_allclose(after[:, root], before[:, root], atol=1e-6)
+    np.testing.assert_allclose(after[0], before[0], atol=1e-4)
+    assert not rig.animation_data.nla_tracks
 
 
 def test_tone_1_follows_a_captured_walk(opened):

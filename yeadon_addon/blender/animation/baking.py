@@ -23,16 +23,17 @@ from ..figure.figure import Figure
 from ..figure.kinds import update_figure
 from ..figure.rig.limits import CONSTRAINT_NAME
 from .channels import IN_PLACE, ChannelSolver, RigState, object_of
-from .controls import Control, controls_of, is_control_rig, posing_controls
+from .controls import Control, Controls, controls_of, is_control_rig, posing_controls
 from .curves import check_takes_action, use_action, write_curves, write_disabled, write_rotations
 from .sampling import check_posed, snapshot_steps
 
 NOTICEABLE = 0.002  # m
 TOO_FAR = 0.03  # m
+SETTLED = 0.001  # m or radians, within which the IK of a straight limb never comes to rest
 _BENT = 0.001  # m, at a joint or a meter from it
 _LEVER = 0.1  # m from a link's center of mass, where a wrong turn counts as a distance
 _SINGLE_PRECISION = 1e-6  # of a coordinate
-_MOST_ROUNDS = 12  # Rigify takes about six
+_MOST_ROUNDS = 12  # Rigify takes three to six
 _ROTATIONS = "rotation_quaternion", "rotation_euler", "rotation_axis_angle"
 _TRANSFORM = "location", "scale", *_ROTATIONS
 _PLACE = *_TRANSFORM, "delta_location", "delta_rotation_quaternion", "delta_rotation_euler"
@@ -99,12 +100,13 @@ def bake_motion(
 
 
 def bake_change_steps(
-    figure: Figure, animated: Motion, motion: Motion, suffix: str
+    figure: Figure, animated: Motion, motion: Motion, suffix: str, controls: Controls | None = None
 ) -> Steps[list[Finding] | None]:
     """Change the figure's `animated` motion into `motion`, in copies of its actions.
 
-    Only the controls that have to move get new curves, and constraints stay at work. The copies'
-    names end in `suffix`. The result is any warnings, or None if there was nothing to change.
+    Only the `controls` (by default all) that have to move get new curves, and constraints stay at
+    work. The copies' names end in `suffix`. The result is any warnings, or None if there was
+    nothing to change.
 
     Raises:
         YeadonError: If the rig cannot follow. Nothing is changed then.
@@ -112,7 +114,7 @@ def bake_change_steps(
     changed = np.flatnonzero(gaps(motion.links, animated.links).max(axis=1) > IN_PLACE)
     if not len(changed):
         return None
-    solver, first = ChannelSolver(figure, controls_of(figure)), motion.first_frame
+    solver, first = ChannelSolver(figure, controls or controls_of(figure)), motion.first_frame
     count, part = len(solver.controls), slice(changed[0], changed[-1] + 1)
     matrices = yield from snapshots(
         solver, motion, lambda: np.concatenate([solver.snapshot(), solver.bases()])
@@ -168,7 +170,7 @@ def _settle(
     The last keys stay until `undo` is closed. The result is the links' frames as played.
     """
     tolerance = IN_PLACE + _SINGLE_PRECISION * np.abs(motion.links.translation).max()
-    channels = solver.step(state, goals)
+    channels, change = solver.step(state, goals), np.inf
     for _ in range(rounds):
         undo.close()
         undo.callback(evaluate_again)
@@ -178,7 +180,8 @@ def _settle(
         if gaps(played, motion.links).max() < tolerance:
             break
         channels = solver.step(state, goals)
-        if np.max(solver.changes(state, channels)) < tolerance:
+        earlier, change = change, float(np.max(solver.changes(state, channels)))
+        if change < tolerance or earlier / 2 < change < SETTLED:
             break
     return played
 
@@ -240,7 +243,7 @@ class _NewActions:
 def snapshots(solver: ChannelSolver, motion: Motion, take: Callable[[], Array]) -> Steps[Array]:
     frames = motion.first_frame, motion.last_frame
     return snapshot_steps(
-        solver.figure, bpy.context.scene, *frames, take=take, needed=solver.objects
+        solver.figure, bpy.context.scene, *frames, take=take, needed=solver.needed
     )
 
 

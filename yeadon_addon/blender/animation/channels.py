@@ -19,6 +19,7 @@ from ..figure.figure import Figure
 from .controls import Control, Controls, acting_constraints
 
 IN_PLACE = 3e-5  # m, or as much for an axis of unit length: a few steps of single precision
+_PLACING, _TURNING = {"COPY_TRANSFORMS"}, {"COPY_TRANSFORMS", "COPY_ROTATION"}
 
 
 class RigState(NamedTuple):
@@ -34,11 +35,12 @@ class ChannelSolver:
     def __init__(self, figure: Figure, controls: Controls) -> None:
         self.figure, self.controls = figure, list(controls)
         self.objects = list(dict.fromkeys([figure.armature, *map(object_of, controls)]))
-        self._links = list(controls.values())
+        self.links = list(controls.values())
         self._own_rows = len(figure.snapshot())
         self._rows, self._parent_rows = np.array([self._rows_of(c) for c in controls]).T
         self._offsets = np.array([_rest_offset(control) for control in controls])
-        self._above = [self._control_above(control) for control in controls]
+        self._above = [self._control_above(control, _PLACING) for control in controls]
+        self._turners = [self._control_above(control, _TURNING) for control in controls]
         bones = [control if isinstance(control, PoseBone) else None for control in controls]
         in_ik = np.array([bool(bone and bone.parent and bone.is_in_ik_chain) for bone in bones])
         neighbors = [(bone.parent, *bone.children) if bone else () for bone in bones]
@@ -49,6 +51,11 @@ class ChannelSolver:
         self._connected = np.array([bool(bone and bone.bone.use_connect) for bone in bones])
         local = np.array([not bone or bone.bone.use_local_location for bone in bones])
         self._location_axes = _pick(local, self._offsets[:, :3, :3], np.eye(3))
+
+    @property
+    def needed(self) -> list[Control]:
+        """What its snapshots read, besides the figure."""
+        return [*self.objects[1:], *self.controls]
 
     def snapshot(self) -> Array:
         """The figure's snapshot, then for each of the `objects` these matrices in the world.
@@ -87,27 +94,31 @@ class ChannelSolver:
 
     def offsets(self, state: RigState) -> Transform:
         """Each control's frame (frames, controls) in its link's."""
-        links = self.link_frames(state.matrices)[:, self._links]
+        links = self.link_frames(state.matrices)[:, self.links]
         rigid = Transform(orthonormal(links.rotation), links.translation)
         return rigid.inverse() @ self._own(state)
 
     def goals(self, links: Transform, offsets: Transform) -> Transform:
-        return links[:, self._links] @ offsets
+        return links[:, self.links] @ offsets
 
     def step(self, state: RigState, goals: Transform) -> Transform:
         """The channels (frames, controls) that should reach `goals`, judging by `state`."""
         own, channels = self._own(state), state.channels
         unmoved = Transform.of(translation=np.zeros((len(goals.translation), 1, 3)))
-        carried = joined_frames([goals @ own.inverse(), unmoved], axis=-1)[:, self._above]
-        wanted = carried.inverse() @ goals
+        moves = joined_frames([goals @ own.inverse(), unmoved], axis=-1)
+        back = transposed(moves.rotation[:, self._turners])
+        wanted = back @ goals.rotation
+        slides = self._slides(state)
+        unshifted = own.translation - multiply(slides, channels.translation)
+        offset = multiply(back, goals.translation - moves[:, self._above].apply(unshifted))
         # Where no constraint is in the way, what the channels did tells their axes best.
         shown = own.rotation @ transposed(channels.rotation)
-        rotation = transposed(_pick(self._constrained, self._axes(state), shown)) @ wanted.rotation
+        rotation = transposed(_pick(self._constrained, self._axes(state), shown)) @ wanted
         # IK would pick a knee of its own, unless its chain starts with nothing left to solve.
         # A chain that is already where it should be may go on as it was.
-        arrived = np.abs(wanted.rotation - own.rotation).max(axis=(-1, -2)) < IN_PLACE
+        arrived = np.abs(wanted - own.rotation).max(axis=(-1, -2)) < IN_PLACE
         rotation = _pick(self._in_chain & arrived, channels.rotation, rotation)
-        shift = multiply(np.linalg.inv(self._slides(state)), wanted.translation - own.translation)
+        shift = multiply(np.linalg.inv(slides), offset) - channels.translation
         return Transform(rotation, channels.translation + shift * ~self._connected[:, None])
 
     def changes(self, state: RigState, channels: Transform) -> tuple[Array, Array]:
@@ -145,11 +156,26 @@ class ChannelSolver:
         parent_row = first + find(control.parent.name) if control.parent else row
         return first + find(control.name), parent_row
 
-    def _control_above(self, control: Control) -> int:
+    def _control_above(self, control: Control, copying: set[str]) -> int:
+        """The nearest by way of parents, and of constraints of the `copying` types."""
         above: Any = control.parent
+        seen = {control}
         while above is not None and above not in self.controls:
-            above = above.parent
-        return -1 if above is None else self.controls.index(above)
+            seen.add(above)
+            copied = _copied(above, copying)
+            above = above.parent if copied is None or copied in seen else copied
+        return -1 if above in (None, control) else self.controls.index(above)
+
+
+def _copied(owner: Control, copying: set[str]) -> PoseBone | None:
+    """The bone that it copies outright, unless that is connected and so may miss its own goal."""
+    for constraint in reversed(acting_constraints(owner)):
+        spaces = constraint.owner_space, constraint.target_space
+        if constraint.type in copying and constraint.influence == 1 and spaces == ("WORLD",) * 2:
+            pose = constraint.target and constraint.target.pose
+            bone = pose.bones.get(constraint.subtarget) if pose else None
+            return None if bone is None or bone.bone.use_connect else bone
+    return None
 
 
 def object_of(control: Control) -> Object:

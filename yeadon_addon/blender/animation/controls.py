@@ -54,27 +54,33 @@ def main_controls(figure: Figure) -> Controls:
     if not _is_rigify(armature):
         return controls
     trunk = {name for name, link in _RIGIFY_TRUNK.items() if link in figure.tree.names}
-    return {
-        control: link
-        for control, link in controls.items()
-        if not isinstance(control, PoseBone)
-        or control.name in trunk
-        or _is_in_use(control, armature)
-    }
+    chosen = trunk | {name for name, is_used in _limb_controls(armature) if is_used}
+    return {c: link for c, link in controls.items() if isinstance(c, Object) or c.name in chosen}
 
 
-def _is_in_use(control: PoseBone, armature: Object) -> bool:
-    """Whether it is a control of a Rigify limb whose IK/FK switch ever gives it a say."""
-    if not (parts := _RIGIFY_LIMB.fullmatch(control.name)):
-        return False
-    limb = "upper_arm" if parts["bone"] in {"upper_arm", "forearm", "hand"} else "thigh"
-    holder: Any = armature.pose.bones.get(f"{limb}_parent{parts['side']}")
-    if holder is None or "IK_FK" not in holder:
-        return True
-    curves, path = playing_curves(armature), f'{holder.path_from_id()}["IK_FK"]'
-    values = [k.co[1] for c in curves if c.data_path == path for k in c.keyframe_points]
-    unused = 1.0 if parts["kind"] == "ik" else 0.0
-    return any(value != unused for value in values or [holder["IK_FK"]])
+def fine_controls(figure: Figure) -> Controls:
+    """Those that can give any pose: on Rigify the spine's and the tweaks too, but not the root."""
+    controls, armature = controls_of(figure), figure.armature
+    if not _is_rigify(armature):
+        return controls
+    unused = {name for name, is_used in _limb_controls(armature) if not is_used}
+    chosen = {control.name for control, _ in _rigify_controls(figure)} - unused
+    return {c: link for c, link in controls.items() if isinstance(c, Object) or c.name in chosen}
+
+
+def _limb_controls(armature: Object) -> Iterator[tuple[str, bool]]:
+    """The names of Rigify's IK and FK controls, and whether a switch ever gives each a say."""
+    bones = armature.pose.bones
+    switches = [curve for curve in playing_curves(armature) if curve.data_path.endswith('"IK_FK"]')]
+    for parts in filter(None, map(_RIGIFY_LIMB.fullmatch, bones.keys())):
+        limb = "upper_arm" if parts["bone"] in {"upper_arm", "forearm", "hand"} else "thigh"
+        holder: Any = bones.get(f"{limb}_parent{parts['side']}")
+        if holder is None or "IK_FK" not in holder:
+            yield parts[0], True
+            continue
+        path, unused = f'{holder.path_from_id()}["IK_FK"]', 1.0 if parts["kind"] == "ik" else 0.0
+        values = [k.co[1] for c in switches if c.data_path == path for k in c.keyframe_points]
+        yield parts[0], any(value != unused for value in values or [holder["IK_FK"]])
 
 
 def posing_controls(figure: Figure) -> tuple[Controls, set[PoseBone]]:

@@ -1,4 +1,4 @@
-"""Bakes a change of motion as an additive layer, on few controls and with few keys."""
+"""Bakes a change of motion as an additive layer, on few controls and with few keys if it can."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -20,14 +20,16 @@ from ...motion.stepped import changes_of
 from ...steps import Steps
 from ..data import compat
 from ..data.matrices import to_transform
+from ..data.units import frame_rate
 from ..figure.figure import Figure
-from .baking import NOTICEABLE, TOO_FAR, evaluate_again, gaps, snapshots
+from .baking import NOTICEABLE, SETTLED, TOO_FAR, evaluate_again, gaps, snapshots
 from .channels import IN_PLACE, ChannelSolver, RigState, object_of
-from .controls import Control, is_control_rig, main_controls
+from .controls import Control, Controls, controls_of, is_control_rig, main_controls
 from .key_reduction import few_keys, write_channels
 from .layers import add_layer
+from .sampling import snapshot_steps
 
-_MOST_ROUNDS = 7
+_MOST_ROUNDS, _MOST_DENSE_ROUNDS = 7, 12
 _PLAIN_ERROR = 0.003  # m, from which a plain skeleton gets a warning
 _LEAST_CHANGE = 2e-4  # m or radians, under which a control gets no keys
 _PLACE_ERROR = 4e-4  # m that each control's keys may add
@@ -55,7 +57,7 @@ class Layer:
 
     def write(self, figure: Figure, name: str, undo: ExitStack) -> None:
         """The armature always gets a strip, if only an empty one, by which the layer is found."""
-        objects = {o.name: o for o in (figure.armature, *map(object_of, main_controls(figure)))}
+        objects = {o.name: o for o in (figure.armature, *map(object_of, controls_of(figure)))}
         owners = [curve.owner for curve in self.curves]
         for owner in dict.fromkeys([figure.armature.name, *owners] if owners else ()):
             target, action = objects[owner], bpy.data.actions.new(name)
@@ -76,26 +78,64 @@ class Layer:
                 channel.modifiers.new("CYCLES")
 
 
+class Underlay(NamedTuple):
+    """What a rig and its controls do without the layer, with their Euler `angles` as keyed."""
+
+    solver: ChannelSolver
+    state: RigState
+    angles: Array
+    animated: Motion
+
+
+def underlay_steps(figure: Figure, controls: Controls, first: int, last: int) -> Steps[Underlay]:
+    solver, count, scene = ChannelSolver(figure, controls), len(controls), bpy.context.scene
+    angles: list[Any] = []
+    matrices = yield from snapshot_steps(
+        figure,
+        scene,
+        first,
+        last,
+        take=lambda: np.concatenate([solver.snapshot(), solver.bases()]),
+        needed=solver.needed,
+        watch=lambda: angles.append([control.rotation_euler[:] for control in controls]),
+    )
+    state = RigState(matrices[:, :-count], to_transform(matrices[:, -count:], 1.0))
+    animated = Motion(solver.link_frames(state.matrices), frame_rate(scene), first)
+    return Underlay(solver, state, np.array(angles), animated)
+
+
 def layer_steps(
     figure: Figure, animated: Motion, motion: Motion, is_loop: bool
 ) -> Steps[tuple[Layer, list[Finding]]]:
-    """The layer that turns `animated` into `motion`, tried on the rig and taken off again."""
-    controls = main_controls(figure)
-    solver, count = ChannelSolver(figure, controls), len(controls)
-    matrices = yield from snapshots(
-        solver, motion, lambda: np.concatenate([solver.snapshot(), solver.bases(), _raw(solver)])
-    )
-    raw, before = matrices[:, -count:, 0], to_transform(matrices[:, -2 * count : -count], 1.0)
-    state = RigState(matrices[:, : -2 * count], before)
-    if gaps(solver.link_frames(state.matrices), animated.links).max() > NOTICEABLE:
+    """The layer on the main controls that turns `animated` into `motion`, or nearly."""
+    frames = motion.first_frame, motion.last_frame
+    below = yield from underlay_steps(figure, main_controls(figure), *frames)
+    if gaps(below.animated.links, animated.links).max() > NOTICEABLE:
         raise YeadonError("The animation has changed meanwhile: try again.")
-    writer = _Writer(solver, list(controls.values()), state, raw, motion, is_loop)
+    layer = yield from sparse_layer_steps(below, motion, is_loop)
+    return layer, _shortfall(figure, motion, layer.plays.links)
+
+
+def sparse_layer_steps(below: Underlay, motion: Motion, is_loop: bool = False) -> Steps[Layer]:
+    """A layer with few keys, tried on the rig and taken off again."""
+    writer = _Writer(below, motion, is_loop)
     with ExitStack() as undo:
         channels = yield from _fitted(writer, undo)
-        played = solver.link_frames((yield from writer.tried(channels, undo, few=True)))
-    plays = replace(motion, links=played)
-    layer = Layer(writer.curves, plays, writer.is_stepped, is_loop)
-    return layer, _shortfall(figure, motion, played)
+        return writer.layer((yield from writer.tried(channels, undo, few=True)))
+
+
+def dense_layer_steps(below: Underlay, motion: Motion) -> Steps[Layer]:
+    """A layer with a key on every frame, as tweaks need: IK magnifies what fewer keys miss."""
+    writer, solver, state = _Writer(below, motion, False), below.solver, below.state
+    goals = solver.goals(motion.links, solver.offsets(state))
+    channels = solver.step(state, goals)
+    with ExitStack() as undo:
+        for _ in range(_MOST_DENSE_ROUNDS):
+            state = RigState((yield from writer.tried(channels, undo)), channels)
+            channels = solver.step(state, goals)
+            if np.max(solver.changes(state, channels)) < 2 * SETTLED:
+                break
+    return writer.layer(state.matrices)
 
 
 def _fitted(writer: "_Writer", undo: ExitStack) -> Steps[Transform]:
@@ -142,17 +182,9 @@ def _shortfall(figure: Figure, motion: Motion, played: Transform) -> list[Findin
 class _Writer:
     """Turns channels into what a layer must add to those of the `state`."""
 
-    def __init__(
-        self,
-        solver: ChannelSolver,
-        links: list[int],
-        state: RigState,
-        raw: Array,
-        motion: Motion,
-        is_loop: bool,
-    ) -> None:
-        self.solver, self.links, self.state, self.raw = solver, links, state, raw
-        self.motion, self.is_loop = motion, is_loop
+    def __init__(self, below: Underlay, motion: Motion, is_loop: bool) -> None:
+        self.solver, self.state, self.angles = below.solver, below.state, below.angles
+        self.links, self.motion, self.is_loop = below.solver.links, motion, is_loop
         self.poses = np.flatnonzero([True, *changes_of(motion)])
         self.is_stepped = bool(len(self.poses) > 2 and np.median(np.diff(self.poses)) > 1)
         self.curves: tuple[LayerCurve, ...] = ()
@@ -169,6 +201,11 @@ class _Writer:
         layer.write(self.solver.figure, "Trial", undo)
         return snapshots(self.solver, self.motion, self.solver.snapshot)
 
+    def layer(self, matrices: Array) -> Layer:
+        """The one last tried, under which the rig had these `matrices`."""
+        plays = replace(self.motion, links=self.solver.link_frames(matrices))
+        return Layer(self.curves, plays, self.is_stepped, self.is_loop)
+
     def _curves(self, channels: Transform, few: bool) -> Iterator[LayerCurve]:
         turns, shifts = self.solver.changes(self.state, channels)
         for number, control in enumerate(self.solver.controls):
@@ -180,7 +217,7 @@ class _Writer:
                 keys = self._keys(values, number, lever, few)
                 yield LayerCurve(name, control.path_from_id("location"), group, values, keys)
             if turns[number] > _LEAST_CHANGE:
-                channel, values = _added_turn(control, self.raw[:, number], before, after)
+                channel, values = _added_turn(control, self.angles[:, number], before, after)
                 lever = self._reach(number) * (2 if channel.endswith("quaternion") else 1)
                 keys = self._keys(values, number, lever, few)
                 yield LayerCurve(name, control.path_from_id(channel), group, values, keys)
@@ -200,15 +237,8 @@ class _Writer:
         return float(length(origins[beyond] - origins[self.links[number]]).max()) + 0.2
 
 
-def _raw(solver: ChannelSolver) -> Array:
-    """Each control's Euler angles, as the first row of a matrix so that they fit in a snapshot."""
-    raw = np.zeros((len(solver.controls), 4, 4))
-    raw[:, 0, :3] = [control.rotation_euler[:] for control in solver.controls]
-    return raw
-
-
 def _added_turn(
-    control: Control, raw: Array, before: Transform, after: Transform
+    control: Control, keyed: Array, before: Transform, after: Transform
 ) -> tuple[str, Array]:
     """Blender multiplies a layer's quaternion onto what is below, and adds other channels."""
     signs = np.sign(control.scale[:])
@@ -221,11 +251,12 @@ def _added_turn(
             "Give it a quaternion or Euler rotation."
         )
     nearest: Any = control.rotation_euler.copy()
-    angles = []
-    for rotation, own in zip(new.tolist(), raw[:, :3].tolist(), strict=True):
-        nearest[:] = own
-        angles.append(Matrix(rotation).to_euler(nearest.order, nearest)[:])
-    return "rotation_euler", np.array(angles) - raw[:, :3]
+    added = np.zeros((len(keyed) + 1, 3))
+    for index, rotation in enumerate(new.tolist()):
+        # The angles nearest to the keyed ones would jump once the motion is far from those.
+        nearest[:] = keyed[index] + added[index]
+        added[index + 1] = Matrix(rotation).to_euler(nearest.order, nearest)[:] - keyed[index]
+    return "rotation_euler", added[1:]
 
 
 def _restore(target: Object, path: str, values: tuple[float, ...]) -> None:

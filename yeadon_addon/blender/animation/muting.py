@@ -3,19 +3,26 @@
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 
-from bpy.types import FCurve, Object, Scene
+from bpy.types import FCurve, Object, PoseBone, Scene
 
+from ..data.actions import playing_actions
 from ..data.compat import action_curves
+from ..data.dependencies import sources_of
 from ..data.hiding import hidden
 from ..data.keys import CURVES
 from ..figure.figure import Figure
 
 
 @contextmanager
-def only_the_pose(figure: Figure, scene: Scene, needed: Collection[Object]) -> Iterator[None]:
-    """Skinning can cost ten times the pose, and the keys of fingers and face several times."""
+def only_the_pose(
+    figure: Figure, scene: Scene, needed: Collection[Object | PoseBone]
+) -> Iterator[None]:
+    """Skinning can cost ten times the pose, and the keys of fingers and face several times.
+
+    An armature that is `needed` is so with all its bones.
+    """
     with hidden(_idle_meshes(figure, scene).difference(needed), scene), ExitStack() as undo:
-        for curve in [] if figure.armature in needed else _idle_curves(figure):
+        for curve in _idle_curves(figure, scene, needed):
             curve.mute = True
             undo.callback(setattr, curve, "mute", False)
         yield
@@ -33,17 +40,22 @@ def _idle_meshes(figure: Figure, scene: Scene) -> set[Object]:
     }
 
 
-def _idle_curves(figure: Figure) -> list[FCurve]:
-    """The F-curves of bones that carry no link, if keys and parents alone pose the figure."""
-    armature, animation = figure.armature, figure.armature.animation_data
-    if not animation or not animation.action or animation.action.library:
+def _idle_curves(
+    figure: Figure, scene: Scene, needed: Collection[Object | PoseBone]
+) -> list[FCurve]:
+    """The F-curves of the bones that nothing of interest depends on."""
+    armature, bones = figure.armature, figure.armature.pose.bones
+    actions = {action for action in playing_actions(armature) if not action.library}
+    if not actions or scene.rigidbody_world:  # which would cache what a frozen bone does to it
         return []
-    bones = armature.pose.bones
-    constraints = [constraint for owner in (armature, *bones) for constraint in owner.constraints]
-    if animation.drivers or figure.props or any(c.type != "LIMIT_ROTATION" for c in constraints):
-        return []
+    whole = (
+        b for item in needed if isinstance(item, Object) and item.pose for b in item.pose.bones
+    )
     linked = *figure.pose_bones, *(bones[name] for name in figure.appendages)
-    carrying = {bone for own in linked for bone in (own, *own.parent_recursive)}
-    idle = {bone.path_from_id() for bone in bones if bone not in carrying}
-    curves = action_curves(animation.action)
+    if (sources := sources_of([*linked, *figure.props, *needed, *whole])) is None:
+        return []
+    for other in sources - {armature}:
+        actions.difference_update(playing_actions(other) if isinstance(other, Object) else ())
+    idle = {bone.path_from_id() for bone in bones if bone not in sources}
+    curves = (curve for action in (actions if idle else ()) for curve in action_curves(action))
     return [c for c in curves if not c.mute and c.data_path.rpartition(".")[0] in idle]

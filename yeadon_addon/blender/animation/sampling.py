@@ -1,7 +1,7 @@
 """Samples a figure's evaluated animation, constraints and all."""
 
-from collections.abc import Callable, Collection
-from contextlib import nullcontext
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 from bpy.types import Object, PoseBone, Scene
@@ -18,7 +18,7 @@ from ..figure.figure import Figure
 from .muting import only_the_pose
 from .timeline import keeping_frame
 
-_FEW_FRAMES = 50
+_FEW_FRAMES = 20
 _SAME_SCALE = 1e-3
 _SAME_SIZE = 0.02  # of the posed bones, which a control rig stretches a little
 
@@ -32,6 +32,17 @@ def check_posed(armature: Object) -> None:
             f"{armature.name} is in Rest Position, so it does not move. Choose Pose Position, in "
             "the armature's properties."
         )
+
+
+@contextmanager
+def posing(
+    figure: Figure, scene: Scene, count: int, needed: Collection[Object | PoseBone] = ()
+) -> Iterator[None]:
+    """For visiting `count` frames, on which its links and what is `needed` are read."""
+    objects = [figure.armature, *figure.props, *(o for o in needed if isinstance(o, Object))]
+    muting = only_the_pose(figure, scene, needed) if count > _FEW_FRAMES else nullcontext()
+    with evaluating(objects), keeping_frame(scene), muting:
+        yield
 
 
 def sampling_steps(
@@ -49,12 +60,12 @@ def snapshot_steps(
     last: int,
     every: int = 1,
     take: Callable[[], Array] | None = None,
-    needed: Collection[Object] = (),
+    needed: Collection[Object | PoseBone] = (),
     watch: Callable[[], None] = lambda: None,
 ) -> Steps[Array]:
-    """The figure's snapshot on each sample, or what `take` reads of it and of `needed` objects.
+    """The figure's snapshot on each sample, or what `take` reads of it and of what is `needed`.
 
-    `watch` is called on each sample too.
+    Other bones than its links' may stand still. `watch` is called on each sample too.
     """
     armature, take = figure.armature, take or figure.snapshot
     check_posed(armature)
@@ -63,8 +74,7 @@ def snapshot_steps(
         raise YeadonError(f"Frames {first} to {last} must be 1 to {MAX_FRAMES:,} frames.")
     pelvis, size = figure.pose_bones[0], stored_standing(armature).scale
     snapshots = np.empty((count, *take().shape))
-    muting = only_the_pose(figure, scene, needed) if count > _FEW_FRAMES else nullcontext()
-    with evaluating([armature, *figure.props, *needed]), keeping_frame(scene), muting:
+    with posing(figure, scene, count, needed):
         scale = armature.matrix_world.to_scale()
         for index in range(count):
             scene.frame_set(first + index // every, subframe=index % every / every)

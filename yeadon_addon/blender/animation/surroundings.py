@@ -38,11 +38,12 @@ def surroundings_steps(
     last: int,
     reach: float = 0.0,
     without: Collection[Object] = (),
+    known: Motion | None = None,
 ) -> Steps[tuple[Motion, Surroundings]]:
     """Frames `first` to `last`, inclusive.
 
     The set is read `reach` meters farther than the animation could touch, and `without` what
-    belongs to those armatures.
+    belongs to those armatures. A `known` motion is not sampled again, unless more than it moves.
     """
     recorder, partners = _SetRecorder(figure, scene, first, without), _partners(figure, scene)
     others: dict[Figure, list[Array]] = {partner: [] for _, partner in partners}
@@ -53,11 +54,12 @@ def surroundings_steps(
             taken.append(other.snapshot())
 
     needed = [*recorder.matrices, *(o for other in others for o in (other.armature, *other.props))]
-    with evaluating(recorder.deformed, meshes=True):
-        snapshots = yield from snapshot_steps(
-            figure, scene, first, last, needed=needed, watch=watch
-        )
-    motion = Motion(figure.frames_from(snapshots), frame_rate(scene), first)
+    if (motion := known) is None or needed:
+        with evaluating(recorder.deformed, meshes=True):
+            snapshots = yield from snapshot_steps(
+                figure, scene, first, last, needed=needed, watch=watch
+            )
+        motion = Motion(figure.frames_from(snapshots), frame_rate(scene), first)
     helpers = (
         Partner(prop, p.subject, Motion(p.frames_from(np.array(others[p])), motion.rate, first))
         for prop, p in partners

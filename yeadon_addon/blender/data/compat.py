@@ -66,8 +66,10 @@ def remove_curves(action: Action, data_paths: set[str]) -> None:
         strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
         holders = [bag for strip in strips for bag in strip.channelbags]
     for holder in holders:
-        for curve in [curve for curve in holder.fcurves if curve.data_path in data_paths]:
-            holder.fcurves.remove(curve)
+        for path in data_paths:  # Blender searches a control rig's thousands of curves quicker
+            for index in range(4):
+                if (curve := holder.fcurves.find(path, index=index)) is not None:
+                    holder.fcurves.remove(curve)
 
 
 def shader_node(owner: Material | World, node_type: str) -> Any:

@@ -48,7 +48,8 @@ def _save_bvh(context: Context, figure: Figure, first: int, last: int, path: Pat
     """Blender's own exporter keeps z up, and drops the object's scale and animation."""
     armature, unit = figure.armature, figure.meters_per_unit
     names, parents = _skeleton(figure)
-    snapshots = finish(snapshot_steps(figure, context.scene, first, last))
+    needed = [armature.pose.bones[name] for name in names]
+    snapshots = finish(snapshot_steps(figure, context.scene, first, last, needed=needed))
     poses = snapshots[:, [armature.pose.bones.find(name) for name in names]]
     world = armature.matrix_world.to_3x3().to_4x4()
     bones = [armature.pose.bones[name].bone for name in names]

@@ -3,11 +3,13 @@
 import numpy as np
 from bpy.types import Scene
 
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
+from ...mechanics.transform import joined_frames
 from ...motion.clip_checks import GLUED_FRAMES, without_glued_pose
 from ...motion.contacts.floor import find_floor, floor_samples
-from ..animation.timeline import animated_frames, keeping_frame
-from ..data.evaluation import evaluating
+from ..animation.sampling import posing
+from ..animation.timeline import animated_frames
 from ..figure.figure import Figure
 
 
@@ -15,13 +17,15 @@ def clip_floor(figure: Figure, scene: Scene, part: Motion) -> float:
     """The floor of the whole clip, of which `part` is sampled: a part may be all in the air."""
     first, last = animated_frames(figure.armature, scene)
 
+    poses = {frame: part.links[i : i + 1] for i, frame in enumerate(part.frame_numbers.tolist())}
+
     def sampled(frames: list[int]) -> Motion:
-        snapshots = []
-        with keeping_frame(scene), evaluating([figure.armature, *figure.props]):
-            for frame in frames:
-                scene.frame_set(frame)
-                snapshots.append(figure.snapshot())
-        return Motion(figure.frames_from(np.array(snapshots)), part.rate, frames[0])
+        if missing := [frame for frame in frames if frame not in poses]:
+            with posing(figure, scene, len(missing)):
+                snapshots = np.array([_snapshot(figure, scene, frame) for frame in missing])
+            links = figure.frames_from(snapshots)
+            poses.update((frame, links[i : i + 1]) for i, frame in enumerate(missing))
+        return Motion(joined_frames([poses[frame] for frame in frames]), part.rate, frames[0])
 
     if part.first_frame <= first and last <= part.last_frame:
         take, _ = without_glued_pose(figure.subject, part)
@@ -30,3 +34,8 @@ def clip_floor(figure: Figure, scene: Scene, part: Motion) -> float:
         first = without_glued_pose(figure.subject, opening)[0].first_frame
         take = sampled((first + floor_samples(last - first + 1)).tolist())
     return find_floor(figure.subject, take)
+
+
+def _snapshot(figure: Figure, scene: Scene, frame: int) -> Array:
+    scene.frame_set(frame)
+    return figure.snapshot()

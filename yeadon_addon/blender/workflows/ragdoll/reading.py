@@ -21,7 +21,6 @@ from ....simulation.ragdoll.obstacles import Obstacle
 from ....simulation.ragdoll.parts import PARTS
 from ....simulation.ragdoll.world import Stage
 from ....steps import Steps
-from ...animation.muting import only_the_pose
 from ...animation.sampling import snapshot_steps
 from ...animation.surroundings import surroundings_steps
 from ...animation.timeline import animated_frames, is_animated, keeping_frame
@@ -90,7 +89,7 @@ def stage_steps(
     if set_of(figure.armature) is not None:
         others = [other.armature for other in figures[1:]]
         _, around = yield from surroundings_steps(
-            figure, scene, first, motion.last_frame, reach=np.inf, without=others
+            figure, scene, first, motion.last_frame, reach=np.inf, without=others, known=motion
         )
         surfaces, findings = around.surfaces, list(around.findings)
         if settings.guess_supports:
@@ -113,8 +112,7 @@ def stage_steps(
 def _found_floor(figure: Figure, scene: Scene, motion: Motion) -> float:
     if not is_animated(figure.armature):
         return find_floor(figure.subject, motion)
-    with only_the_pose(figure, scene, ()):
-        return clip_floor(figure, scene, motion)
+    return clip_floor(figure, scene, motion)
 
 
 def _obstacle(surface: Surface) -> Obstacle | None:
