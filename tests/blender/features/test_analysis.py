@@ -296,6 +296,13 @@ def test_cancelling_changes_nothing(leaner, scene):
     assert (scene.frame_current, len(bpy.data.objects), ANALYSES.of(leaner)) == (5, objects, None)
 
 
+@pytest.mark.parametrize(("stored", "meant"), [(9.81, 9.81), (981, 9.81), (162, 1.62)])
+def test_gravity_in_a_scene_of_centimeters(scene, stored, meant):
+    scene.unit_settings.scale_length, scene.gravity.z = 0.01, -stored
+    rig = make_rig(BODY.measurements)
+    assert actions.settings_of(rig, scene).gravity == pytest.approx((0, 0, -meant))
+
+
 def test_settings_are_saved_and_reach_the_command_line(leaner, scene, tmp_path, cli):
     scene.gravity = 0, 0, -G / 2
     fields = leaner.yeadon_analysis

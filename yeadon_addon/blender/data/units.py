@@ -1,5 +1,6 @@
 """Between Blender's single-precision scene units and our SI doubles."""
 
+from math import isclose
 from typing import Any, NamedTuple
 
 from bpy.types import Scene
@@ -34,6 +35,12 @@ def as_typed(value: float) -> float:
 def meters_per_unit(scene: Scene) -> float:
     settings = scene.unit_settings
     return 1.0 if settings.system == "NONE" else as_typed(settings.scale_length)
+
+
+def meters_per_gravity_unit(scene: Scene) -> float:
+    """Blender leaves its default gravity at 9.81 units when the unit scale changes."""
+    default = scene.bl_rna.properties["gravity"].default_array[2]  # type: ignore[attr-defined]
+    return 1.0 if isclose(scene.gravity.length, -default, rel_tol=1e-3) else meters_per_unit(scene)
 
 
 def frame_rate(scene: Scene) -> float:

@@ -22,7 +22,7 @@ from ..animation.timeline import animated_frames, animation_state, first_frame, 
 from ..data.overrides import make_editable
 from ..data.results import ANALYSES, Result
 from ..data.settings.analysis import fields_of
-from ..data.units import as_typed, meters_per_unit
+from ..data.units import as_typed, meters_per_gravity_unit, meters_per_unit
 from ..figure.figure import Figure
 from ..figure.kinds import active_figure, figure_of
 from .analysis_curves import write_curves
@@ -35,7 +35,8 @@ _SAME_POSE = 1e-4
 
 def settings_of(armature: Object, scene: Scene) -> AnalysisSettings:
     fields = fields_of(armature)
-    x, y, z = (as_typed(part) * scene.use_gravity for part in scene.gravity[:])
+    unit = meters_per_gravity_unit(scene) * scene.use_gravity
+    x, y, z = (as_typed(unit * part) for part in scene.gravity[:])
     return AnalysisSettings(
         cutoff=as_typed(fields.cutoff) if fields.use_cutoff else None,
         floor=as_typed(fields.floor) * meters_per_unit(scene) if fields.use_floor else None,

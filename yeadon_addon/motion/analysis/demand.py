@@ -52,7 +52,7 @@ class Demand:
 
 def weight_findings(gravity: Sequence[float]) -> list[Finding]:
     message = (
-        "There is little or no gravity, so the body's weight, by which forces are judged and told, "
+        "There is little or no gravity, so the body's weight, in which forces are measured, "
         f"is taken as its mass times {_LEAST_GRAVITY:g} m/s²."
     )
     return [Finding(Severity.NOTE, message)] if hypot(*gravity) < _LEAST_GRAVITY else []

@@ -1,17 +1,16 @@
 """Borrows the scene's rigid body world, and gives it back after the last ragdoll."""
 
-from math import ceil, isclose
+from math import ceil
 from typing import Any
 
 import bpy
 from bpy.types import Scene
 
 from .....errors import YeadonError
-from .....mechanics.dynamics import EARTH_GRAVITY
 from .....steps import Steps
 from ....animation.timeline import keeping_frame
 from ....data import keys
-from ....data.units import frame_rate, meters_per_unit
+from ....data.units import frame_rate, meters_per_gravity_unit, meters_per_unit
 from .guards import disarm
 
 # A light hand on a heavy trunk needs far more than Blender's 10 steps a frame and 10 iterations.
@@ -101,6 +100,5 @@ def free_bake(scene: Scene) -> None:
 
 def _add_world(scene: Scene) -> None:
     bpy.ops.rigidbody.world_add()
-    # Blender leaves gravity at 9.81 units when the unit scale changes.
-    if isclose(scene.gravity.length, EARTH_GRAVITY, rel_tol=1e-3):
-        scene.rigidbody_world.effector_weights.gravity = 1 / meters_per_unit(scene)
+    weights = scene.rigidbody_world.effector_weights
+    weights.gravity = meters_per_gravity_unit(scene) / meters_per_unit(scene)
