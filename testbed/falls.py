@@ -102,6 +102,14 @@ def depth_in_stairs(points):
     return float(np.hypot(np.maximum(ahead, 0), np.maximum(under, 0)).min(axis=1).max())
 
 
+def height_over_stairs(points):
+    """How far the nearest of the `points` is from the stairs, or from the floor below them."""
+    ahead = -RUN * np.arange(1, STEPS + 1) - points[:, 1, None]
+    over = points[:, 2, None] + RISE * np.arange(STEPS)
+    nearest = np.hypot(np.maximum(ahead, 0), np.maximum(over, 0)).min()
+    return float(min(nearest, points[:, 2].min() + RISE * STEPS))
+
+
 def flight_errors(subject, motion, gravity=9.81):
     """The relative errors of the fall's acceleration, and of the angular momentum at its worst."""
     links, step = subject.tree.inertias.transformed(motion.links), 1 / motion.rate

@@ -149,6 +149,14 @@ def test_blending_back_ends_in_the_animation_above_the_floor():
     assert np.abs(np.diff(back.links.translation[36:], axis=0)).max() < 0.25
 
 
+def test_in_a_blend_back_the_feet_take_the_straight_way():
+    animated, push = performed(clock(2, 30)), Push("chest", 1, (0, 80, 0))
+    back = fall_of(animated, pushes=(push,), blend_from=36).motion
+    feet = (point(back, "foot_l") + point(back, "foot_r"))[40:, :2] / 2
+    way = np.linalg.norm(np.diff(feet, axis=0), axis=1).sum()
+    assert way < np.linalg.norm(feet[-1] - feet[0]) + 0.02
+
+
 def test_an_in_place_cycle_travels_the_way_it_faces():
     facing_x = moved(STANDING, Transform.of(about_axis((0, 0, 1), np.pi / 2)))
     np.testing.assert_allclose(

@@ -214,6 +214,31 @@ def test_it_tumbles_down_stairs_and_not_through_them(rig, as_sheet):
     assert center(rig, 48, 48)[0, 2] < -0.3
 
 
+@pytest.mark.parametrize("as_sheet", [False, True])
+def test_a_blend_back_climbs_the_stairs_without_floating_or_sinking(scene, as_sheet):
+    rig, _ = skinned_copy(plain_rig())
+    ops.attach()
+    falls.add_stairs(rig, as_sheet)
+    direct(rig, 1, 54, [("pelvis", 1, (0, -170, 0))], use_blend=True, blend_start=40)
+    ops.simulate_fall()
+    assert "slides" in FALLS.of(rig).value.findings[-1].message
+    ops.bake_fall()
+    assert center(rig, 40, 40)[0, 2] < -0.3
+    for frame in range(41, 55):
+        points = skin_points(rig, frame)
+        assert max(falls.depth_in_stairs(points), falls.height_over_stairs(points)) < 0.025
+
+
+def test_a_blend_back_under_a_roof_and_beside_a_wall_stays_on_the_floor(scene):
+    rig, _ = skinned_copy(plain_rig())
+    ops.attach()
+    add_block(rig, (0, 0, 2.3), (4, 4, 0.05))
+    add_block(rig, (0, 0.5, 1), (4, 0.1, 1))
+    direct(rig, 1, 44, SHOVE, use_blend=True, blend_start=32)
+    fall()
+    assert max(abs(skin_points(rig, frame)[:, 2].min()) for frame in range(32, 45)) < 0.015
+
+
 def test_a_room_is_hollow_and_a_hole_is_open(rig):
     add_block(rig, (0, 0, 0), (4, 4, 4))
     corners = [

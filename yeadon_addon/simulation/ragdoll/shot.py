@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import hypot
 
 import numpy as np
 
 from ...body.regions import in_words
 from ...errors import Finding, Severity, YeadonError
-from ...mechanics.arrays import Array, length, transposed, unit
+from ...mechanics.arrays import Array
 from ...mechanics.motion import Motion
-from ...mechanics.rotations import from_rotation_vector, to_rotation_vector
 from ...mechanics.transform import Transform
 from ...motion.time_series import eased
 from ...steps import Steps
+from .blending import blended_back, feet_of
 from .direction import Actor, place_of
 from .doll import Doll, doll_of, following_links, in_parents, in_world
 from .obstacles import Piece, pieces_of
@@ -27,6 +28,7 @@ _ROOM, _SMALL_SET = 2.0, 3000  # the second in triangles
 _MOST_PIECES = 20_000
 _SINKING_TIME = 0.25  # s over which a body that began in the ground comes out of it
 _DEEP = 0.045  # statures in the ground, from which the floor is probably wrong
+_FAR = 0.3  # statures that the feet may slide in a blend back, without a note
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,7 @@ def simulation_steps(actors: Sequence[Actor], stage: Stage, first: int) -> Steps
         runs = yield from _stable_runs(dolls, stage, _pieces(stage, room, pelvises))
         reached = _bounds([run.links for run in runs], margin / 3)
         if (reached[0] >= room[0]).all() and (reached[1] <= room[1]).all():
-            return list(map(_fall, dolls, runs))
+            return [_fall(doll, run, stage) for doll, run in zip(dolls, runs, strict=True)]
         wider = _bounds([run.links for run in runs], margin)
         room = np.array([np.minimum(room[0], wider[0]), np.maximum(room[1], wider[1])])
 
@@ -109,38 +111,28 @@ def _bounds(paths: list[Transform], margin: float) -> Array:
     return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
 
 
-def _fall(doll: Doll, run: Run) -> Fall:
+def _fall(doll: Doll, run: Run, stage: Stage) -> Fall:
     tree, animated, follows = doll.subject.tree, doll.animated, doll.follows
     local, wanted = in_parents(tree, run.links), in_parents(tree, animated.links)
     for values, goals in (local.rotation, wanted.rotation), (local.translation, wanted.translation):
         values[:, follows] = goals[:, follows]
     sinking = min(_SINKING_TIME, animated.times[-1])
     local.translation[:, 0, 2] -= run.lift * (1 - eased(np.minimum(animated.times / sinking, 1)))
-    if (first := doll.actor.direction.blend_from) is None:
-        links = in_world(tree, local)
-    else:
-        first = min(max(first, animated.first_frame), animated.last_frame - 1)
-        phases = (animated.frame_numbers - first) / (animated.last_frame - first)
-        links = _blended(doll, local, wanted, eased(phases.clip(0, 1)))
-    return Fall(replace(animated, links=links), (*doll.findings, *_remarks(doll, run)))
+    links, findings = in_world(tree, local), [*doll.findings, *_remarks(doll, run)]
+    if (first := doll.actor.direction.blend_from) is not None:
+        findings += _sliding(doll, links)
+        links = blended_back(doll, stage, links, first)
+    return Fall(replace(animated, links=links), tuple(findings))
 
 
-def _blended(doll: Doll, local: Transform, wanted: Transform, shares: Array) -> Transform:
-    """The links on their way from `local` to `wanted`, both in their parents, above the ground."""
-    tree, weights = doll.subject.tree, shares[:, None, None]
-    turns = to_rotation_vector(transposed(wanted.rotation) @ local.rotation)
-    # Past half a turn the shortest way would flip to the other side from one frame to the next.
-    for index in np.flatnonzero(shares > 0)[1:]:
-        other = turns[index] - 2 * np.pi * unit(turns[index])
-        flips = length(other - turns[index - 1]) < length(turns[index] - turns[index - 1])
-        turns[index, flips] = other[flips]
-    rotation = wanted.rotation @ from_rotation_vector((1 - weights) * turns)
-    translation = local.translation + weights * (wanted.translation - local.translation)
-    links = in_world(tree, Transform(rotation, translation))
-    if not doll.follows[0]:
-        ground = np.minimum(*(doll.lowest(in_world(tree, ends)) for ends in (local, wanted)))
-        links.translation[..., 2] += np.maximum(ground - doll.lowest(links), 0)[:, None]
-    return links
+def _sliding(doll: Doll, fallen: Transform) -> list[Finding]:
+    x, y, _ = (feet_of(doll, fallen) - feet_of(doll, doll.animated.links))[-1]
+    text = (
+        f"{doll.actor.name} slides {hypot(x, y):.1f} m to get back into its animation. To avoid "
+        f"that, animate its feet {x:+.2f} m along x and {y:+.2f} m along y from where they are on "
+        f"frame {doll.animated.last_frame}."
+    )
+    return [Finding(Severity.NOTE, text)] * bool(hypot(x, y) > _FAR * doll.subject.stature)
 
 
 def _remarks(doll: Doll, run: Run) -> Iterator[Finding]:
