@@ -12,6 +12,7 @@ from testbed.characters import add_box, make_armature, pose_at_random, skin_to
 from testbed.rigs import solids_of, world_mesh
 from testbed.skeletons import humanoid
 from yeadon_addon.blender.data import results
+from yeadon_addon.blender.data.actions import playing_actions
 from yeadon_addon.blender.data.followers import tagged_children
 from yeadon_addon.blender.data.selection import select_only
 from yeadon_addon.blender.figure.kinds import active_figure, figure_of
@@ -310,3 +311,14 @@ def test_transferred_motion_follows_the_characters_joints(opened, name):
         wholes = properties_from_bones(rig), properties_from_bones(character)
         assert np.linalg.norm(wholes[0].com - wholes[1].com) < 0.025
         assert_near(wholes[0].inertia, wholes[1].inertia, 0.05)
+
+
+def test_an_imported_character_does_not_take_an_action_of_the_scenes(sample, addon):
+    path = sample("a_pose.glb")
+    new_blend()
+    bpy.ops.yeadon.import_character(filepath=str(path))
+    for frame in 1, 10, 20:
+        bpy.context.object.pose.bones[0].keyframe_insert("location", frame=frame)
+    (first,) = playing_actions(bpy.context.object)
+    bpy.ops.yeadon.import_character(filepath=str(path))
+    assert first not in playing_actions(bpy.context.object)

@@ -8,6 +8,7 @@ from testbed.characters import make_armature
 from testbed.made_up_trials import recorded, write_c3d
 from testbed.skeletons import humanoid
 from yeadon_addon.blender.features.markers import fitting
+from yeadon_addon.blender.ui.panels import show_page
 from yeadon_addon.errors import Finding, Severity
 
 ops = bpy.ops.yeadon
@@ -49,9 +50,17 @@ def test_a_result_only_adds_to_the_end_of_its_panel(scene, rig, tool):
 
 
 def test_a_character_is_part_of_the_first_panel_which_blender_cannot_reorder(scene):
-    make_armature()
     bpy.context.window_manager.yeadon_page = "BODY"
+    assert "yeadon.import_character" in drawn("YEADON_PT_body").operators
+    make_armature()
     assert "yeadon.attach" in drawn("YEADON_PT_body").operators
+
+
+def test_the_lifts_buttons_stay_whether_a_lifter_or_the_box_is_active(rig):
+    show_page(bpy.context, "MOTION", "LIFT")
+    above = drawn("YEADON_PT_body").texts[1:]
+    bpy.context.view_layer.objects.active = None
+    assert drawn("YEADON_PT_body").texts[1:] == above
 
 
 def test_what_attaching_guessed_stays_on_the_page_until_detached(scene):
@@ -60,7 +69,7 @@ def test_what_attaching_guessed_stays_on_the_page_until_detached(scene):
     assert "give the age (Age under Character > Person)" in drawn("YEADON_PT_character_notes").text
     assert top_panels()[-1].bl_label == "Notes"
     ops.detach()
-    assert not top_panels()
+    assert "Notes" not in [panel.bl_label for panel in top_panels()]
 
 
 def test_an_imported_trial_opens_its_page_with_findings_of_any_length(scene, tmp_path):

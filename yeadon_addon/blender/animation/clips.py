@@ -1,6 +1,7 @@
 """The clips that a file has for an armature: naming them, and playing one."""
 
 import re
+from collections.abc import Collection
 
 import bpy
 from bpy.types import Action, Object
@@ -46,10 +47,10 @@ def play_clip(armature: Object, name: str) -> None:
             compat.assign_action(carrier, part)
 
 
-def play_a_moving_clip(armature: Object) -> None:
+def play_a_moving_clip(armature: Object, foreign: Collection[Action] = ()) -> None:
     """Passes over a mere pose, which many files have as their first clip."""
     clips = clips_of(armature)
-    moving = [name for name, action in clips.items() if _is_long(action)]
+    moving = [name for name, action in clips.items() if action not in foreign and _is_long(action)]
     if moving and playing_clip(armature) not in moving:
         play_clip(armature, moving[0])
 

@@ -59,7 +59,7 @@ def import_character(context: Context, path: Path) -> list[Finding]:
         return [summary, *source.findings, *findings, *others]
     armatures = armatures_among(added, path, source)
     armature = likeliest_armature(context, armatures)
-    play_a_moving_clip(armature)
+    play_a_moving_clip(armature, foreign=actions)
     start_at_frame_one(context.scene, added, set(bpy.data.actions) - actions, source.has_rate)
     if armature.visible_get():
         select_only(context, armature)

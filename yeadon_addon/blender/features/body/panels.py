@@ -17,6 +17,9 @@ else:
     sources = LazyModule("....formats.sources", __package__)
     drawing = LazyModule(".drawing", __package__)
 
+# These tools need no active figure, and its summary would move their buttons as it came and went.
+_WITH_OWN_BODIES = {"LIFT", "MARKERS"}
+
 
 class YEADON_MT_add_rig(Menu):
     """Add a rig with a preset's measurements"""
@@ -46,23 +49,17 @@ class YEADON_PT_body(SidebarPanel):
         if open_page(context) == "MOTION":
             grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
             grid.prop(context.window_manager, "yeadon_motion_tool", expand=True)
+            if open_tool(context) in _WITH_OWN_BODIES:
+                return
         if open_page(context) == "BODY":
             row = layout.row(align=True)
             row.menu("YEADON_MT_add_rig", text="From Preset", icon="ADD")
             row.operator("yeadon.import_measurements", text="From File", icon="FILEBROWSER")
-            if armature is None:
-                text = "Import a Character or Scan"
-                layout.operator("yeadon.import_character", text=text, icon="IMPORT")
-                draw_message(layout, context, "Or select one that is in the scene.")
-        elif armature is None and not _brings_its_own_body(context):
+        elif armature is None:
             text = "Nothing with a body is active. Select a rig, or make or attach one under Body."
             draw_message(layout, context, text)
         if armature is not None:
             drawing.draw_summary(layout, context, armature)
-
-
-def _brings_its_own_body(context: Context) -> bool:
-    return open_page(context) == "MOTION" and open_tool(context) in {"LIFT", "MARKERS"}
 
 
 class YEADON_PT_model(FigurePanel):

@@ -10,6 +10,7 @@ from ....character.wording import place_of
 from ....errors import Severity, YeadonError
 from ....formats.saved.attachment import Setup
 from ...data import keys
+from ...data.actions import action_of
 from ...data.followers import tagged_children
 from ...data.overrides import is_own
 from ...data.selection import has_body
@@ -37,9 +38,9 @@ def draw_scan(layout: UILayout, context: Context) -> None:
 
 
 def draw_character(layout: UILayout, context: Context, armature: Object) -> None:
-    if armature.animation_data and len(bpy.data.actions) > 1:
-        layout.prop(armature.yeadon_character, "clip")  # type: ignore[attr-defined]
     row = main_row(layout)
+    if len(bpy.data.actions) > bool(action_of(armature)):  # there may be another to choose
+        layout.prop(armature.yeadon_character, "clip")  # type: ignore[attr-defined]
     if not has_body(armature):
         row.operator("yeadon.attach", icon="ARMATURE_DATA")
         return

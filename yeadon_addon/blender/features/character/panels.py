@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from bpy.types import Context
 
 from ....errors import Finding
+from ...data.selection import active_armature
 from ...ui.lazy import LazyModule
-from ...ui.panels import SidebarPanel, draw_findings
+from ...ui.panels import SidebarPanel, draw_findings, draw_message
 from ...workflows.wording import CHARACTER_FIELDS
 from .operators import NOTES
 from .selection import active_character, active_scan
@@ -25,19 +26,28 @@ class YEADON_PT_character(SidebarPanel):
 
     @classmethod
     def applies(cls, context: Context) -> bool:
-        return bool(active_character(context) or active_scan(context))
+        return bool(active_character(context)) or active_armature(context) is None
 
     def draw(self, context: Context) -> None:
         if armature := active_character(context):
             drawing.draw_character(self.layout, context, armature)
-        else:
+        elif active_scan(context):
             drawing.draw_scan(self.layout, context)
+        else:
+            self.layout.operator(
+                "yeadon.import_character", text="Import Character or Scan", icon="IMPORT"
+            )
+            draw_message(self.layout, context, "Or select one that is in the scene.")
 
 
 class YEADON_PT_character_person(SidebarPanel):
     bl_label = "Person"
     bl_parent_id = "YEADON_PT_character"
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def applies(cls, context: Context) -> bool:
+        return bool(active_character(context) or active_scan(context))
 
     def draw(self, context: Context) -> None:
         drawing.draw_choices(self.layout, context)

@@ -9,7 +9,7 @@ from ....reports.lift_strip import FORCE_STYLES
 from ....reports.sketching.legend import APPLIED, REACTION
 from ....reports.sketching.sketch import Sketch
 from ...data.settings.lift import settings_of
-from ...ui.panels import draw_message, draw_row
+from ...ui.panels import draw_message, draw_row, table_column
 from ...workflows.lifting.results import parse_result
 
 
@@ -19,11 +19,11 @@ def draw_peaks(layout: UILayout, context: Context) -> None:
     except YeadonError as error:
         draw_message(layout, context, str(error), Severity.ERROR)
         return
-    for name, figures in zip(LIFTER_NAMES, result.peaks, strict=False):
-        column = layout.box().column(align=True)
-        column.label(text=f"Lifter {name.upper()}, at the peak")
-        for label, text in figures.items():
-            draw_row(column, label, text)
+    column = table_column(
+        layout, "Peak", *(f"Lifter {n.upper()}" for n in LIFTER_NAMES[: len(result.peaks)])
+    )
+    for label in dict.fromkeys(label for figures in result.peaks for label in figures):
+        draw_row(column, label, *(figures.get(label, "") for figures in result.peaks))
     for note in result.notes:
         draw_message(layout, context, note)
 

@@ -78,9 +78,10 @@ class YEADON_PT_ragdoll(FigurePanel):
         text = f"Again from Frame {result.value.falls[0].first_frame}" if result else "Again"
         row.operator("yeadon.simulate_fall", text=text, icon="FILE_REFRESH").again = True
         row = layout.row(align=True)
-        row.enabled = result is not None and previews.fresh_take(context, armature) is not None
-        row.operator("yeadon.bake_fall", text="Add Layer", icon="NLA")
-        row.operator("yeadon.bake_fall", text="Flatten", icon="ACTION").flatten = True
+        bakes = row.row(align=True)
+        bakes.enabled = result is not None and previews.fresh_take(context, armature) is not None
+        bakes.operator("yeadon.bake_fall", text="Add Layer", icon="NLA")
+        bakes.operator("yeadon.bake_fall", text="Flatten", icon="ACTION").flatten = True
         row.operator("yeadon.discard_fall", text="", icon="X")
 
 
