@@ -1,6 +1,9 @@
 """What each page opens on, and that its buttons keep their place."""
 
+from dataclasses import replace
+
 import bpy
+import numpy as np
 import pytest
 
 from support.layouts import drawn, panels
@@ -8,6 +11,7 @@ from testbed.characters import make_armature
 from testbed.made_up_trials import recorded, write_c3d
 from testbed.skeletons import humanoid
 from yeadon_addon.blender.features.markers import fitting
+from yeadon_addon.blender.figure.kinds import active_figure
 from yeadon_addon.blender.ui.panels import show_page
 from yeadon_addon.errors import Finding, Severity
 
@@ -73,8 +77,23 @@ def test_what_attaching_guessed_stays_on_the_page_until_detached(scene):
 
 
 def test_an_imported_trial_opens_its_page_with_findings_of_any_length(scene, tmp_path):
-    ops.import_trial(filepath=str(write_c3d(tmp_path / "squat.c3d", recorded())), up="Z")
+    ops.import_trial(filepath=str(write_c3d(tmp_path / "squat.c3d", recorded())))
     assert [panel.bl_label for panel in top_panels()] == ["Markers"]
     findings = [Finding(Severity.NOTE, "Last"), Finding(Severity.WARNING, "Lost:\nLKNE: 3 frames")]
     fitting._reported(scene.yeadon_trial, findings)
     assert drawn("YEADON_PT_trial_report").texts == ["Lost:", "LKNE: 3 frames", "Last"]
+
+
+def test_a_trials_person_and_up_axis_can_be_chosen_in_the_panel(scene, tmp_path):
+    one = recorded()
+    labels = tuple(f"{name}:{label}" for name in ("Ann", "Bob") for label in one.labels)
+    two = replace(one, labels=labels, points=np.hstack([one.points, one.points + (2, 0, 0)]))
+    ops.import_trial(filepath=str(write_c3d(tmp_path / "two.c3d", two)), use_forces=False, mass=61)
+    assert "(Subject under Markers > Person and Forces)" in drawn("YEADON_PT_markers").text
+    x, _, z = active_figure(bpy.context).mass_properties().com
+    scene.yeadon_trial.subject = "Bob"
+    ops.fit_trial()
+    assert active_figure(bpy.context).mass_properties().com[0] == pytest.approx(x + 2, abs=0.01)
+    scene.yeadon_trial.up = "-Z"
+    ops.fit_trial()
+    assert active_figure(bpy.context).mass_properties().com[2] == pytest.approx(-z, abs=0.02)

@@ -60,12 +60,14 @@ class YEADON_PT_findings(ResultPanel):
         column = self.layout.column()
         column.active = not analysis.is_stale(result, armature, context.scene)
         _draw_verdicts(column, context, result.value.verdicts)
+        findings = result.value.findings  # a warning puts all the verdicts in doubt, so goes first
+        draw_findings(column, context, (f for f in findings if f.severity is not Severity.NOTE))
         present = [v for v in result.value.verdicts if v.first <= frame <= v.last]
         for verdict in present:
             text = f"{verdict.title_at(frame)}. {verdict.detail}"
             draw_message(column, context, text, Severity.WARNING)
         draw_message(column, context, result.value.summary)
-        draw_findings(column, context, result.value.findings)
+        draw_findings(column, context, (f for f in findings if f.severity is Severity.NOTE))
 
 
 class YEADON_PT_analysis_overlay(FigurePanel):
