@@ -3,7 +3,6 @@
 import bpy
 import numpy as np
 import pytest
-from bpy_restrict_state import RestrictBlend
 
 from support.blender import properties_from_bones
 from support.layouts import drawn
@@ -78,8 +77,7 @@ def test_a_body_returns_when_the_add_on_is_enabled_in_an_open_shot(scene, addon,
         bpy.context.view_layer.update()
         assert not has_body(hero)
     finally:
-        with RestrictBlend():  # as Blender enables an add-on
-            addon.register()
+        addon.register()
     bpy.context.view_layer.update()
     assert has_body(hero)
     assert_mass(hero, 66)
