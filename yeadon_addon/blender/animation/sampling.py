@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
 
+import bpy
 import numpy as np
 from bpy.types import Object, PoseBone, Scene
 
@@ -12,7 +13,7 @@ from ...mechanics.motion import MAX_FRAMES, Motion
 from ...steps import Steps, finish
 from ..data.evaluation import evaluating
 from ..data.selection import is_generated
-from ..data.units import frame_rate
+from ..data.units import frame_rate, time_stretch
 from ..figure.character.bones import stored_standing
 from ..figure.figure import Figure
 from .muting import only_the_pose
@@ -24,13 +25,23 @@ _SAME_SIZE = 0.02  # of the posed bones, which a control rig stretches a little
 
 
 def check_posed(armature: Object) -> None:
-    """Raises if Blender is not playing the armature's animation."""
+    """Raises if Blender is not playing the armature's animation as it is keyed."""
     if armature.mode == "EDIT":
         raise YeadonError(f"{armature.name} has no pose in Edit Mode: leave that first.")
     if armature.data.pose_position == "REST":
         raise YeadonError(
             f"{armature.name} is in Rest Position, so it does not move. Choose Pose Position, in "
             "the armature's properties."
+        )
+    check_unstretched(bpy.context.scene)
+
+
+def check_unstretched(scene: Scene) -> None:
+    if (stretch := time_stretch(scene)) != 1:
+        raise YeadonError(
+            f"The scene's Time Stretching makes everything take {stretch:.3g} times as long as its "
+            "keys say. Set Old and New alike, under Output > Frame Range > Time Stretching, and "
+            "scale the keys instead."
         )
 
 

@@ -9,7 +9,7 @@ from bpy.types import Object, Scene
 from ..data.actions import strips_of
 from ..data.keys import RAGDOLL
 from ..data.selection import set_members
-from ..data.units import frame_rate
+from ..data.units import frame_rate, time_stretch
 from ..figure.figure import Figure
 from .layers import influence_of, layer_frames
 
@@ -46,6 +46,7 @@ def animation_state(figure: Figure, scene: Scene) -> object:
     armature, animation = figure.armature, figure.armature.animation_data
     return (
         frame_rate(scene),
+        time_stretch(scene),
         figure.bones,
         figure.tree.inertias.mass.round(6).tolist(),
         animation and animation.action and animation.action.session_uid,

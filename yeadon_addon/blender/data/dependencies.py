@@ -1,7 +1,7 @@
 """What Blender must evaluate to place some bones and objects."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, TypeAlias
 
 import bpy
@@ -19,11 +19,21 @@ _AIMS = (
 
 def sources_of(wanted: Iterable[Source]) -> set[Source] | None:
     """They, and all that they depend on. None if a modifier or a script could read anything."""
+    found = _traced(wanted)
+    return None if any(map(_is_opaque, found)) else found
+
+
+def with_sources(objects: Collection[Object]) -> list[Object]:
+    """They, and the objects that move them or their bones by parents, constraints and drivers."""
+    bones = (bone for member in objects if member.pose for bone in member.pose.bones)
+    found = (source for source in _traced([*objects, *bones]) if isinstance(source, Object))
+    return sorted(found, key=lambda source: source.name)
+
+
+def _traced(wanted: Iterable[Source]) -> set[Source]:
     waiting = list(wanted)
     found = set(waiting)
     for source in waiting:
-        if _is_opaque(source):
-            return None
         new = set(filter(None, _read_by(source))) - found
         found |= new
         waiting += new

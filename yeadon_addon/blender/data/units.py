@@ -47,6 +47,11 @@ def frame_rate(scene: Scene) -> float:
     return scene.render.fps / as_typed(scene.render.fps_base)
 
 
+def time_stretch(scene: Scene) -> float:
+    """The scene's frames to each frame of an action."""
+    return scene.render.frame_map_new / scene.render.frame_map_old
+
+
 def shown_unit(scene: Scene) -> ShownUnit:
     """The scene's length unit, if that is a handy one for a body."""
     settings = scene.unit_settings

@@ -14,6 +14,7 @@ from ...motion.markers.capture import Capture
 from ...motion.markers.trial import Trial
 from ..animation.baking import bake_motion
 from ..animation.curves import write_curves
+from ..animation.sampling import check_unstretched
 from ..animation.timing import set_frame_rate
 from ..data import compat, keys
 from ..data.actions import action_of
@@ -37,6 +38,7 @@ def add_trial(
     The findings are the trial's, and the bake's.
     """
     scene, motion, body = context.scene, trial.motion, trial.subject.body
+    check_unstretched(scene)
     set_frame_rate(scene, motion.rate)
     if rig is None:
         rig = create_rig(context, Definition(body.measurements, body.options))

@@ -10,7 +10,7 @@ from ...mechanics.motion import Motion
 from ...motion.ik.retargeting import fit_motion
 from ...steps import Steps
 from ..animation.baking import bake_motion
-from ..animation.sampling import sampling_steps
+from ..animation.sampling import check_unstretched, sampling_steps
 from ..animation.timeline import animated_frames
 from ..data.storage import stored_definition
 from ..figure.figure import Figure
@@ -22,6 +22,7 @@ def add_performer(
     context: Context, definition: Definition, motion: Motion, name: str = ""
 ) -> Figure:
     """A new, selected rig that plays `motion`, in an action with this `name` or its own."""
+    check_unstretched(context.scene)
     armature = create_rig(context, definition)
     figure = current_figure(context, armature)
     bake_motion(figure, motion, name or armature.name)
