@@ -213,8 +213,17 @@ def test_a_glued_on_t_pose_is_named_and_left_out():
 
 @pytest.mark.parametrize("stated", [30, 120])
 def test_a_frame_rate_at_odds_with_gravity(stated):
-    motion = replace(shifted(STANDING, z=hop(TIME)), rate=stated)
+    wavering = np.random.default_rng(0).normal(0, 3e-4, len(TIME))  # as captured feet do
+    motion = replace(shifted(STANDING, z=hop(TIME) + wavering), rate=stated)
     assert "About 60 fps would fit" in remarks(analyze(SUBJECT, motion))
+
+
+@pytest.mark.parametrize(("rate", "gain", "timing"), [(30, 1, "floaty"), (60, 3, "rushed")])
+def test_a_keyed_jump_is_told_of_its_timing(rate, gain, timing):
+    said = remarks(analyze(SUBJECT, replace(shifted(STANDING, z=gain * hop(TIME)), rate=rate)))
+    assert f"The timing is {timing}" in said
+    assert "Retime" in said
+    assert "at odds" not in said
 
 
 def test_refusals():

@@ -19,7 +19,6 @@ from yeadon_addon.mechanics.transform import Transform, joined_frames
 from yeadon_addon.motion.analysis import analysis_of
 from yeadon_addon.motion.analysis.settings import AnalysisSettings
 from yeadon_addon.motion.analysis.situation import NO_SET, situation_of
-from yeadon_addon.motion.repair.footholds import is_keyed
 from yeadon_addon.motion.repair.goals import Pin, Wishes, corrections_for, goals_of
 from yeadon_addon.motion.repair.solving import Stage
 from yeadon_addon.motion.time_series import eased
@@ -262,7 +261,7 @@ def test_a_capture_is_told_from_keys_by_its_restless_feet():
     motion, rng = crouched(squats()), np.random.default_rng(0)
     captured = shifted(motion, x=2e-4 * rng.normal(size=len(motion)))
     kinds = [situation_of(SUBJECT, m, AnalysisSettings(), NO_SET) for m in (motion, captured)]
-    assert list(map(is_keyed, kinds)) == [True, False]
+    assert [kind.is_keyed for kind in kinds] == [True, False]
 
 
 def test_a_giant_is_repaired_as_the_adult_that_it_copies():

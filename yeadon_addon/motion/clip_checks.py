@@ -106,23 +106,36 @@ def _ringing(steps: Array) -> int:
     return int(np.cumprod(large).sum()) if large[:2].all() else 0
 
 
-def frame_rate_findings(
-    com: Array, contacts: Contacts, rate: float, gravity: float, stature: float
-) -> list[Finding]:
-    """A warning if the flights of the center of mass `com` show a very different gravity."""
+def odd_fall(com: Array, contacts: Contacts, rate: float, gravity: float) -> float | None:
+    """The gravity that the flights of the center of mass `com` show, if it is very different."""
     arcs = [com[run, 2] for run in stretches(contacts.airborne, FEWEST_FRAMES)]
-    falls = [fall for arc in arcs if (fall := _fall(arc, rate, stature))]
+    falls = [fall for arc in arcs if (fall := _fall(arc, rate, contacts.stature))]
     shown = float(np.median(falls)) if falls else 0.0
     if min(shown, gravity) <= 0 or 1 / ODD_GRAVITY < shown / gravity < ODD_GRAVITY:
-        return []
-    message = (
-        f"The frame rate is at odds with gravity: at {rate:g} fps the body falls at {shown:.1f} "
-        f"m/s², not {gravity:.1f}. About {rate * np.sqrt(gravity / shown):.0f} fps would fit. "
-        "Check the frame rate (files often state double or half the true one) and the scale."
-    )
-    if not HUMAN_STATURES[0] <= stature <= HUMAN_STATURES[1]:
+        return None
+    return shown
+
+
+def timing_finding(
+    fall: float, contacts: Contacts, rate: float, gravity: float, is_keyed: bool
+) -> Finding:
+    """An odd `fall` is the animator's timing in keyed motion, and the frame rate in a capture."""
+    falls = f"the body falls at {fall:.1f} m/s², not {gravity:.1f}"
+    fitting = f"{rate * np.sqrt(gravity / fall):.0f} fps would fit"
+    if is_keyed:
+        message = (
+            f"The timing is {'floaty' if fall < gravity else 'rushed'}: {falls}. In Blender, "
+            "Retime (under Make Physical) gives each jump the time that suits its height. If this "
+            f"is a capture, check its frame rate instead: about {fitting}."
+        )
+    else:
+        message = (
+            f"The frame rate is at odds with gravity: at {rate:g} fps {falls}. About {fitting}. "
+            "Check the frame rate (files often state double or half the true one) and the scale."
+        )
+    if not HUMAN_STATURES[0] <= contacts.stature <= HUMAN_STATURES[1]:
         message += f" At this size, motion takes {contacts.time_scale:.2g} times a person's time."
-    return [Finding(Severity.WARNING, message)]
+    return Finding(Severity.WARNING, message)
 
 
 def _fall(heights: Array, rate: float, stature: float) -> float | None:

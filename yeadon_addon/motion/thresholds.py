@@ -135,6 +135,7 @@ SUDDEN_PUSH = 1.5  # times the force of that long before, from which a take-off 
 RUNNING_STANCE = 0.3  # seconds on the ground, up to which a real push is as sudden
 KEYED_SPEED = 5e-4  # statures a second; the stillest captured foot that we know has twice that
 KEYED_SHARE = 0.3  # of the frames that touch, on which a keyed figure has a fixed point
+FASTEST_KEYING = 60.0  # frames a second, beyond which a clip is taken for a capture
 HARDEST_PUSH = 5.5  # body weights, beyond which a motion is at fault even without a verdict
 CONTACT_WEIGHT = 3000.0  # for a stature off a surface
 PIN_WEIGHT = 2e4  # for a stature that a pinned part moves

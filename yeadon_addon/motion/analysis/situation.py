@@ -9,7 +9,7 @@ import numpy as np
 from ...body.back_joints import with_back_joints
 from ...body.subject import Subject
 from ...errors import Finding, Severity
-from ...mechanics.arrays import Array, IntArray, Mask
+from ...mechanics.arrays import Array, IntArray, Mask, length
 from ...mechanics.motion import Motion
 from .. import clip_checks, thresholds
 from ..carrying import Carrying, Partner, carrying_findings, carryings_of, without_loose_props
@@ -21,6 +21,7 @@ from ..kinetics import Kinetics, center_of_mass
 from ..stepped import Stepping, changes_of, unstepped
 from ..time_series import derivatives
 from .demand import Demand, demand_of
+from .footing import is_in_place
 from .guessing import Guess, guess_supports
 from .measured import MeasuredForces, Recording
 from .settings import AnalysisSettings
@@ -105,6 +106,27 @@ class Situation:
         return bool(changes_of(self.take).sum() < changes_of(self.motion).sum() - 1)
 
     @property
+    def slips(self) -> Array:
+        """Each probe's step to the next frame (frames, probes, 3), over its surface."""
+        contacts, motion = self.contacts, self.motion
+        centers, drifts = contacts.near.centers, contacts.near.drifts
+        belt = contacts.belt if is_in_place(contacts, motion) else np.zeros(3)
+        carried = (np.vstack([drifts[:-1] + drifts[1:], drifts[-1:]]) / 2 + belt) / motion.rate
+        return np.diff(centers, axis=0, append=centers[-1:]) - carried
+
+    @property
+    def slip_speeds(self) -> Array:
+        """Of each region's slowest probe (frames - 1, regions), in meters to an adult's second."""
+        return self.contacts.probes.least(length(self.slips[:-1])) * self.tempo
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether the body often stands on a point that is quite still, as no captured one does."""
+        contacts, still = self.contacts, thresholds.KEYED_SPEED * self.subject.stature
+        fixed = (self.slip_speeds < still) & contacts.touching[:-1]
+        return bool(fixed.any(axis=1).sum() >= thresholds.KEYED_SHARE * (~contacts.airborne).sum())
+
+    @property
     def misreadings(self) -> list[Finding]:
         gravity = -self.settings.gravity[2]
         return clip_checks.misreadings(self.subject, self.motion, self.contacts, gravity)
@@ -112,9 +134,13 @@ class Situation:
     @property
     def frame_rate_findings(self) -> list[Finding]:
         com = center_of_mass(self.subject.tree.inertias, self.motion)
-        return clip_checks.frame_rate_findings(
-            com, self.contacts, self.motion.rate, -self.settings.gravity[2], self.subject.stature
-        )
+        rate, gravity = self.motion.rate, -self.settings.gravity[2]
+        if (fall := clip_checks.odd_fall(com, self.contacts, rate, gravity)) is None:
+            return []
+        # A cleaned capture's feet are as still as keyed ones, but its rate may tell.
+        is_captured = self.recording is not None or rate > thresholds.FASTEST_KEYING
+        is_keyed = not (is_captured or self.contacts.airborne.all()) and self.is_keyed
+        return [clip_checks.timing_finding(fall, self.contacts, rate, gravity, is_keyed)]
 
     def demand(self, cutoff: float) -> tuple[Kinetics, Demand]:
         gravity, filtered = np.array(self.settings.gravity), cutoff if self.poses is None else None

@@ -100,14 +100,6 @@ def footholds_of(situation: Situation, faulty: Array, crude: Array) -> Footholds
     return Footholds(bears | free, free, points, normals, down, planes, sticks, steps, depths)
 
 
-def is_keyed(situation: Situation) -> bool:
-    """Whether the body often stands on a point that is quite still, as no captured one does."""
-    contacts = situation.contacts
-    slips = _slip_speeds(situation)
-    fixed = (slips < thresholds.KEYED_SPEED * situation.subject.stature) & contacts.touching[:-1]
-    return bool(fixed.any(axis=1).sum() >= thresholds.KEYED_SHARE * (~contacts.airborne).sum())
-
-
 def _on_the_move(situation: Situation, touching: Mask) -> Mask:
     """The regions (frames, regions) that touch but are not planted, as real feet often do.
 
@@ -119,24 +111,10 @@ def _on_the_move(situation: Situation, touching: Mask) -> Mask:
     settling = faded(touching, thresholds.SETTLING * situation.tempo) < 1
     shuffling = speeds > 2 * np.where(touching, speeds, np.inf).min(axis=1, keepdims=True)
     # Those speeds are filtered, which smears a flight onto frames on which a foot is fixed.
-    fixed = np.pad(_slip_speeds(situation) < thresholds.FIXED_SPEED * stature, ((1, 1), (0, 0)))
+    fixed = np.pad(situation.slip_speeds < thresholds.FIXED_SPEED * stature, ((1, 1), (0, 0)))
     pace = stature / situation.subject.time_scale
     moving = (speeds > thresholds.SETTLED_SPEED * pace) & ~fixed[1:] & ~fixed[:-1]
     return moving & (settling | shuffling)
-
-
-def _slip_speeds(situation: Situation) -> Array:
-    """Of each region's slowest probe (frames - 1, regions), in meters to an adult's second."""
-    return situation.contacts.probes.least(length(_slips(situation)[:-1])) * situation.tempo
-
-
-def _slips(situation: Situation) -> Array:
-    """Each probe's step to the next frame (frames, probes, 3), over its surface."""
-    contacts, motion = situation.contacts, situation.motion
-    centers, drifts = contacts.near.centers, contacts.near.drifts
-    belt = contacts.belt if is_in_place(contacts, motion) else np.zeros(3)
-    carried = (np.vstack([drifts[:-1] + drifts[1:], drifts[-1:]]) / 2 + belt) / motion.rate
-    return np.diff(centers, axis=0, append=centers[-1:]) - carried
 
 
 def _steps(situation: Situation, sticks: Mask, assumed: Mask) -> Array:
@@ -145,7 +123,7 @@ def _steps(situation: Situation, sticks: Mask, assumed: Mask) -> Array:
     steps = np.diff(centers, axis=0, append=centers[-1:])
     if situation.settings.friction < thresholds.FORCE_MARGIN:  # ice
         return steps
-    slips = _slips(situation)
+    slips = situation.slips
     speeds = np.where(sticks & ~assumed, length(slips), np.inf)
     for region in range(ENDS.stop):
         own = contacts.probes.of(region)

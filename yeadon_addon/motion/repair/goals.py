@@ -29,7 +29,7 @@ from ..analysis.situation import Situation
 from ..time_series import derivatives, faded, smooth
 from .corrections import ROOT, Corrections, Posed, freedoms_of
 from .costs import Goals
-from .footholds import footholds_of, is_keyed
+from .footholds import footholds_of
 from .leaning import lacking_lean, leaning
 from .loads import with_one
 from .ties import TiesOf
@@ -100,7 +100,7 @@ def goals_of(
     forces = length(analysis.ground.force) / analysis.ground.weight
     anew = analysis.frames_with({Problem.HANGS_IN_AIR}) | remade
     # A capture seldom shows the weight of a prop that is added to it.
-    if is_keyed(situation) or not all(prop.is_appendage for prop in subject.props):
+    if situation.is_keyed or not all(prop.is_appendage for prop in subject.props):
         anew |= ~analysis.clean | _jolted_frames(situation, analysis)
     lean = lacking_lean(situation)
     anew |= length(lean) > thresholds.LEAST_LEAN
