@@ -174,3 +174,18 @@ def test_shoulders_narrower_than_a_neck_are_a_misreading():
             sketch.head(name)[0] -= sign * 0.155
     (warning,) = check_mapping(sketch.skeleton(), humanoid_mapping())
     assert "narrower than a neck" in warning.message
+
+
+@pytest.mark.parametrize("has_toes", [False, True])
+def test_the_leaves_that_an_fbx_export_adds_are_no_joints(has_toes):
+    sketch = humanoid()
+    for side, sign in ("_l", 1), ("_r", -1):
+        sketch.add("grip" + side, "hand" + side, (sign * 0.81, 0.01, 1.41))
+        if not has_toes:
+            sketch.remove("toes" + side)
+    plain = recognize(sketch.skeleton()).mapping
+    for name in set(sketch.bones) - {parent for parent, *_ in sketch.bones.values()}:
+        step = (0, -0.15, 0) if sketch.head(name)[2] < 0.5 else 0.1 * sketch.head(name)
+        sketch.add(name + "_end", name, sketch.head(name) + step)
+    assert recognize(sketch.skeleton()).mapping == plain
+    assert ("toes_l" in plain) == has_toes

@@ -215,7 +215,7 @@ class _BoneFinder:
         subtree = self.hierarchy.subtree(hand)
         named = [bone for bone in self.names.candidates("fingers", *SIDES) if bone in subtree]
         # A bone without children may as well be a grip for a prop.
-        digits = self.hierarchy.chain(named[0]) if named else self.hierarchy.chain(hand)[1:-1]
+        digits = self._joints(named[0]) if named else self._joints(hand)[1:-1]
         reach = {bone: self.skeleton.distance(hand, bone) / (arm or 1.0) for bone in digits}
         return [bone for bone in digits if _KNUCKLES[0] < reach[bone] < _KNUCKLES[1]][:1]
 
@@ -224,7 +224,7 @@ class _BoneFinder:
         shank, heads = self.skeleton.distance(knee, ankle), self.skeleton.heads
         return [
             bone
-            for bone in self.hierarchy.chain(ankle)
+            for bone in self._joints(ankle)
             if _BALL * shank < np.linalg.norm(across(heads[bone] - heads[ankle], self.up)) < shank
         ][:1]
 
@@ -247,6 +247,14 @@ class _BoneFinder:
             (0.7, across(knees - hips, unit(ankles - hips))),
         )
         return bool(sum(weight * unit(forward) @ front for weight, forward in votes) < 0)
+
+    def _joints(self, first: int) -> list[int]:
+        """Its chain, without the leaves that Blender's FBX exporter adds to mark bones' tails."""
+        names, parents = self.skeleton.names, self.skeleton.parents
+        chain = self.hierarchy.chain(first)
+        while chain and names[chain[-1]] == f"{names[parents[chain[-1]]]}_end":
+            chain = chain[:-1]
+        return chain
 
     def _both(self, kind: str) -> list[int]:
         return [self.limbs[kind + side] for side in SIDES]
