@@ -175,3 +175,22 @@ def test_one_of_several_characters_by_name_and_in_any_units(cli, scene, tmp_path
         status, output, _ = cli(*words, "--subject", name)
         assert (status, "49.895 kg" in output, output.endswith(f" {name}\n")) == (0, True, True)
     assert "no rig named 'Nobody', only Hero, Twin" in cli(*words, "--subject", "Nobody")[2]
+
+
+def test_measure_and_attach_tell_one_stature(cli, attach, opened, tmp_path):
+    opened("tubes.glb")
+    for vertex in bpy.data.objects["Body"].data.vertices:
+        vertex.co.z -= 0.03 * (vertex.co.z < 0.03)  # thick soles
+    save_blend(shod := tmp_path / "shod.blend")
+    _, out, err = cli("measure", shod, "-o", tmp_path / "body.txt")
+    attached, filed = attach(shod)[0].body, load_body(tmp_path / "body.txt")
+    assert attached.stature == pytest.approx(STATURE + 0.03, abs=0.005)
+    assert f"{attached.stature:.3f} m" in out
+    assert f"from the file stands {filed.stature:.3f} m" in err
+    assert filed.mass == pytest.approx(attached.mass, rel=1e-4)
+
+
+@pytest.mark.parametrize(("mass", "may_be_pounds"), [(30, False), (160, True)])
+def test_only_a_large_mass_is_suspected_of_its_unit(attach, sample, mass, may_be_pounds):
+    _, err = attach(sample("tubes.glb"), "--mass", mass)
+    assert ("in kilograms" in err, "suits a cartoon" in err) == (may_be_pounds, not may_be_pounds)

@@ -95,9 +95,15 @@ def relative_size(values: Mapping[str, float]) -> float:
 def mass_findings(weighed: float | None, unscaled: float) -> list[Finding]:
     if weighed is None or 1 / _ODD_MASS_FACTOR <= weighed / unscaled <= _ODD_MASS_FACTOR:
         return []
-    message = (
-        f"The weighed mass is {weighed:g} kg, but the measurements make {unscaled:.3g} kg. "
+    # Pounds, grams and newtons all give too large a number.
+    advice = (
         "The densities are scaled all the same; check that the mass is in kilograms."
+        if weighed > unscaled
+        else "The densities are lowered to match, which suits a cartoon or thick clothes. If it is "
+        "neither, check the mass and the girths."
+    )
+    message = (
+        f"The weighed mass is {weighed:g} kg, but the measurements make {unscaled:.3g} kg. {advice}"
     )
     return [Finding(Severity.WARNING, message, MASS_NAME)]
 
