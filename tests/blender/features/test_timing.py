@@ -156,3 +156,15 @@ def test_time_stretching_is_named_by_all_that_reads_or_keys_a_motion(scene, figu
     assert ops.export_model(filepath=path, use_motion=False) == {"FINISHED"}
     scene.render.frame_map_old = 200
     assert ops.analyze() == {"FINISHED"}
+
+
+def test_what_carries_a_prop_stays_in_step(figure):
+    figure.parent, pack = empty("Mover", JUMP), add_box("Pack", (0.2, 0.2, 0.2), (0, 0.2, 1.3))
+    pack.parent = empty("Strap", JUMP)
+    select_only(bpy.context, figure)
+    pack.select_set(True)
+    ops.add_prop(mass=5)
+    ops.retime_jumps()
+    bpy.context.scene.frame_set(33)
+    assert figure.matrix_world.translation.z < 0.2  # it was 0.23
+    assert pack.parent.matrix_world.translation[:] == pytest.approx(figure.parent.location[:])
