@@ -132,4 +132,4 @@ def test_a_trial_with_its_forces_and_a_marker_map(addon, saved, sample, tmp_path
     newtons = np.nanmean(table(tmp_path / "trial.csv")["measured_z"])
     assert newtons == pytest.approx(61 * 9.81, rel=0.05)
     findings = load_motion(sample("squat.c3d"), mapping=saved / "markers.txt").findings
-    assert any("placed by markers" in finding.message for finding in findings)
+    assert any("marker set: markers" in finding.message for finding in findings)

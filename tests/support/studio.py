@@ -23,7 +23,8 @@ def override(path, editable=True):
     local = linked.collections[0].override_hierarchy_create(
         bpy.context.scene, bpy.context.view_layer, do_fully_editable=editable
     )
-    armature = next(member for member in local.all_objects if member.type == "ARMATURE")
+    armatures = (member for member in local.all_objects if member.type == "ARMATURE")
+    armature = max(armatures, key=lambda member: len(member.data.bones))  # not a metarig
     bpy.context.view_layer.update()
     select_only(bpy.context, armature)
     return armature
