@@ -115,14 +115,16 @@ def test_euler_angles_do_not_spin_between_frames(rig, scene):
 
 
 def key_rigify(rig):
-    """Its root is turned and travels, its chest and jaw move, and its right arm is on FK."""
+    """Its turned root travels, its chest and jaw move, and its right arm goes from IK to FK."""
     bones = rig.pose.bones
-    bones["upper_arm_parent.R"]["IK_FK"] = 1.0
+    bones["hand_ik.R"].location = 0.1, -0.2, 0.2
     bones["root"].rotation_quaternion = 0.96, 0, 0, 0.28
     for frame, share in (1, 0), (22, 1):
         bones["root"].location = 2, 1 - 0.1 * share, 0
         bones["torso"].location.z = bones["jaw_master"].location.z = -0.03 - 0.03 * share
         bones["chest"].location.y = 0.02 * share
+        bones["upper_arm_parent.R"]["IK_FK"] = float(share)
+        bones["upper_arm_parent.R"].keyframe_insert('["IK_FK"]', frame=frame)
         for name in "root", "torso", "jaw_master", "chest":
             bones[name].keyframe_insert("location", frame=frame)
 
@@ -144,6 +146,7 @@ def poses(armature, frames):
 def test_a_linked_rigify_falls_in_a_layer_that_can_be_muted_or_removed(addon, tmp_path):
     open_rigify()
     ops.attach()
+    bpy.data.objects.remove(bpy.data.objects["metarig"])
     publish(tmp_path / "asset.blend")
     new_blend()
     rig = override(tmp_path / "asset.blend")
@@ -156,7 +159,7 @@ def test_a_linked_rigify_falls_in_a_layer_that_can_be_muted_or_removed(addon, tm
 
     save_blend(tmp_path / "shot.blend")
     rig = open_blend(tmp_path / "shot.blend").view_layer.objects.active
-    below, layer = rig.animation_data.nla_tracks[0], rig.animation_data.nla_tracks[-1]
+    *_, below, layer = rig.animation_data.nla_tracks
     assert keys_of(below.strips[0].action) == keys
     after, root = poses(rig, frames), rig.pose.bones.find("root")
     np.testing.assert_allclose(after[:, root], before[:, root], atol=1e-6)
@@ -168,6 +171,22 @@ def test_a_linked_rigify_falls_in_a_layer_that_can_be_muted_or_removed(addon, tm
     np.testing.assert_allclose(poses(rig, frames), after, atol=1e-4)
     rig.animation_data.nla_tracks.remove(layer)
     np.testing.assert_allclose(poses(rig, frames), before, atol=1e-4)
+
+
+@pytest.mark.parametrize("order", [(-1, -2), (-2, -1)])
+def test_of_two_layers_each_can_be_muted_without_a_trace(rig, scene, order):
+    before = poses(rig, [16])
+    direct(rig, 1, 16, SHOVE, follow_pelvis=True, follow_arm_l=True)
+    fall()
+    first = poses(rig, [16])
+    direct(rig, 4, 16, follow_pelvis=False, follow_arm_l=False)
+    fall()
+    scene.frame_set(16)
+    tracks = rig.animation_data.nla_tracks
+    tracks[order[0]].mute = True
+    assert (np.abs(poses(rig, [16]) - first).max() < 1e-5) == (order[0] == -1)
+    tracks[order[1]].mute = True
+    np.testing.assert_allclose(poses(rig, [16]), before, atol=1e-5)
 
 
 def test_a_flattened_fall_keeps_the_keys_of_rigify_s_root(addon):

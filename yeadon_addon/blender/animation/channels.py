@@ -104,8 +104,7 @@ class ChannelSolver:
     def step(self, state: RigState, goals: Transform) -> Transform:
         """The channels (frames, controls) that should reach `goals`, judging by `state`."""
         own, channels = self._own(state), state.channels
-        unmoved = Transform.of(translation=np.zeros((len(goals.translation), 1, 3)))
-        moves = joined_frames([goals @ own.inverse(), unmoved], axis=-1)
+        moves = self._moves(own, goals)
         back = transposed(moves.rotation[:, self._turners])
         wanted = back @ goals.rotation
         slides = self._slides(state)
@@ -126,6 +125,22 @@ class ChannelSolver:
         turns = np.abs(channels.rotation - state.channels.rotation).max(axis=(0, 2, 3))
         shifts = multiply(self._slides(state), channels.translation - state.channels.translation)
         return turns, np.abs(shifts).max(axis=(0, 2))
+
+    def _moves(self, own: Transform, goals: Transform) -> Transform:
+        """What takes each control from its `own` frame to its goal, and last what moves nothing.
+
+        A connected bone only gets to where the control above takes it.
+        """
+        unmoved = Transform.of(translation=np.zeros((len(goals.translation), 1, 3)))
+        moves = joined_frames([goals @ own.inverse(), unmoved], axis=-1)
+        for index in sorted(np.flatnonzero(self._connected), key=self._depth):
+            head = moves[:, self._above[index]].apply(own.translation[:, index])
+            moves.translation[:, index] += head - goals.translation[:, index]
+        return moves
+
+    def _depth(self, index: int) -> int:
+        bone: Any = self.controls[index]
+        return len(bone.parent_recursive)
 
     def _own(self, state: RigState) -> Transform:
         """The controls in the world, before a limit or the IK of a bone beyond turns them."""
@@ -168,13 +183,12 @@ class ChannelSolver:
 
 
 def _copied(owner: Control, copying: set[str]) -> PoseBone | None:
-    """The bone that it copies outright, unless that is connected and so may miss its own goal."""
+    """The bone that it copies outright."""
     for constraint in reversed(acting_constraints(owner)):
         spaces = constraint.owner_space, constraint.target_space
         if constraint.type in copying and constraint.influence == 1 and spaces == ("WORLD",) * 2:
             pose = constraint.target and constraint.target.pose
-            bone = pose.bones.get(constraint.subtarget) if pose else None
-            return None if bone is None or bone.bone.use_connect else bone
+            return pose.bones.get(constraint.subtarget) if pose else None
     return None
 
 

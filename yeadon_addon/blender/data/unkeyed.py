@@ -20,8 +20,7 @@ Channel = tuple[str, int]
 
 
 class _Playing(NamedTuple):
-    action: int  # its session ID, or 0 while all are in muted strips
-    record: str  # the action's `keys.COVERED`
+    records: dict[int, str]  # the `keys.COVERED` of each baked action in play, by its session ID
     owner: tuple[str, str | None]  # the object's key in `bpy.data.objects`
 
 
@@ -38,22 +37,28 @@ def covered_values(target: Object) -> dict[Channel, Any]:
 def cover(target: Object, action: Action) -> None:
     """Note what `action` is going to cover. Call it just before assigning the action."""
     values = {channel: channel_value(target, *channel) for channel in _channels(action)}
+    for below in reversed(_baked_in_play(target)):  # a layer's values are not the user's
+        earlier = _values(target, below, below[keys.COVERED])
+        values |= {channel: earlier[channel] for channel in values.keys() & earlier.keys()}
     values |= covered_values(target)
     rows = [[*channel, value] for channel, value in values.items()]
     action[keys.COVERED] = json.dumps(rows, separators=(",", ":"))
-    _note_playing(target, action)
+    _note_playing(target, [*_baked_in_play(target), action] if keys.LAYER in action else [action])
     _users.clear()
 
 
-def _note_playing(target: Object, action: Action | None) -> None:
+def _note_playing(target: Object, actions: list[Action]) -> None:
     owner = target.name, target.library.filepath if target.library else None
-    record = action[keys.COVERED] if action else ""
-    _playing[target.session_uid] = _Playing(_session_id(action), record, owner)
+    _playing[target.session_uid] = _Playing(
+        {a.session_uid: a[keys.COVERED] for a in actions}, owner
+    )
 
 
 def _goes_on(playing: _Playing) -> bool:
     target: Any = bpy.data.objects.get(playing.owner)
-    return target is not None and _session_id(_baked_in_play(target)) == playing.action
+    return target is not None and playing.records.keys() == {
+        action.session_uid for action in _baked_in_play(target)
+    }
 
 
 def _baked_actions(target: Object) -> list[tuple[Action, bool]]:
@@ -66,12 +71,8 @@ def _baked_actions(target: Object) -> list[tuple[Action, bool]]:
     return [(user.action, on) for user, on in users if user.action and keys.COVERED in user.action]
 
 
-def _baked_in_play(target: Object) -> Action | None:
-    return next((action for action, in_play in _baked_actions(target) if in_play), None)
-
-
-def _session_id(action: Action | None) -> int:
-    return action.session_uid if action else 0
+def _baked_in_play(target: Object) -> list[Action]:
+    return [action for action, in_play in _baked_actions(target) if in_play]
 
 
 def _channels(action: Action | None) -> list[Channel]:
@@ -114,10 +115,10 @@ def _values(target: Object, action: Action | None, record: str) -> dict[Channel,
     return values
 
 
-def _uncover(target: Object, before: _Playing) -> None:
-    baked = next((a for a in bpy.data.actions if a.session_uid == before.action), None)
+def _uncover(target: Object, session_id: int, record: str) -> None:
+    baked = next((a for a in bpy.data.actions if a.session_uid == session_id), None)
     keyed = set(_channels(action_of(target)))
-    for (path, index), value in _values(target, baked, before.record).items():
+    for (path, index), value in _values(target, baked, record).items():
         # Custom properties are only ever copied into a baked action, with the user's own keys.
         is_free = (path, index) not in keyed and not path.endswith("]")
         if is_free and channel_value(target, path, index) != value:
@@ -137,11 +138,12 @@ def _notice_changes(*_: object) -> None:
         before = played.get(target.session_uid)
         if not (before or target.animation_data):
             continue
-        action = _baked_in_play(target)
-        if before and before.action != _session_id(action):
-            _uncover(target, before)
+        actions = _baked_in_play(target)
+        for session_id, record in before.records.items() if before else ():
+            if all(action.session_uid != session_id for action in actions):
+                _uncover(target, session_id, record)
         if _baked_actions(target):
-            _note_playing(target, action)
+            _note_playing(target, actions)
 
 
 @persistent  # type: ignore[untyped-decorator]

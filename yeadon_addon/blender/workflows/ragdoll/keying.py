@@ -131,8 +131,11 @@ def _write_layer(figure: Figure, layer: Layer, whole: tuple[int, int]) -> list[F
 
 def _write_action(figure: Figure, animated: Motion, motion: Motion) -> list[Finding]:
     """A control rig keeps the keys of its root and of all else that need not move, if it can."""
+    name, findings = figure.armature.name, []
     if is_control_rig(figure):
         with suppress(YeadonError):
             steps = bake_change_steps(figure, animated, motion, "ragdoll", fine_controls(figure))
             return finish(steps) or []
-    return bake_motion(figure, motion, f"{figure.armature.name} ragdoll", keep_other_keys=True)
+        text = f"The body's controls of {name}, even the root, are keyed anew from the rest pose."
+        findings.append(Finding(Severity.NOTE, text))
+    return findings + bake_motion(figure, motion, f"{name} ragdoll", keep_other_keys=True)
