@@ -104,8 +104,6 @@ def _file(path: str) -> str | None:
 
 
 def _reported(fields: Any, findings: list[Finding]) -> list[Finding]:
-    fields.findings.clear()
-    for finding in findings:
-        row = fields.findings.add()
-        row.name, row.severity = str(finding), finding.severity.name
+    """A finding's later lines begin with a tab, by which the panel tells them from findings."""
+    fields.report = "\n".join(f"{f.severity}: {f}".replace("\n", "\n\t") for f in findings)
     return findings

@@ -1,5 +1,6 @@
 """The Markers panel."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +87,8 @@ class YEADON_PT_trial_report(_TrialPanel):
     bl_options = set()
 
     def draw(self, context: Context) -> None:
-        findings = (Finding(Severity[r.severity], r.name) for r in trial_fields(context).findings)
+        entries = re.findall(r"(?m)^(\w+): (.*(?:\n\t.*)*)", trial_fields(context).report)
+        findings = (Finding(Severity(kind), text.replace("\t", "")) for kind, text in entries)
         draw_findings(self.layout, context, findings, TRIAL_FIELDS)
 
 

@@ -13,7 +13,6 @@ from bpy.props import (
 )
 from bpy.types import Context, Object, PropertyGroup
 
-from ....errors import Severity
 from ...ui.fields import UP_ITEMS
 from ...ui.lazy import LazyModule
 from ...ui.operators import path_field
@@ -87,17 +86,6 @@ class YEADON_PG_marker(PropertyGroup):
     )
 
 
-class YEADON_PG_finding(PropertyGroup):
-    """Its name is the message."""
-
-    severity: EnumProperty(
-        name="Severity",
-        description="How serious the finding is",
-        items=[(severity.name, severity.title(), f"Shown as {severity}") for severity in Severity],
-        options=set(),
-    )
-
-
 class YEADON_PG_trial(PropertyGroup):
     __annotations__ = {
         "filepath": path_field("Trial", "A C3D or TRC file, or OpenSim's joint angles"),
@@ -105,8 +93,8 @@ class YEADON_PG_trial(PropertyGroup):
         "markers": CollectionProperty(type=YEADON_PG_marker, description="Where each marker is"),
         "active_marker": IntProperty(name="Marker", description="The chosen row", options=set()),
         "rig": PointerProperty(type=Object, name="Rig", description="The rig that plays the trial"),
-        "findings": CollectionProperty(type=YEADON_PG_finding, description="Those of the last fit"),
+        "report": StringProperty(description="What the last fit found", options=set()),
     }
 
 
-CLASSES = (YEADON_PG_marker, YEADON_PG_finding, YEADON_PG_trial)
+CLASSES = (YEADON_PG_marker, YEADON_PG_trial)
