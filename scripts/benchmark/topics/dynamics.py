@@ -1,10 +1,9 @@
 """Inverse dynamics and the mass matrix, beside Pinocchio called from Python."""
 
 import numpy as np
-import pinocchio as pin
 
 from scripts.benchmark.timing import Case, Work
-from testbed.pinocchio_model import configurations, pinocchio_model, random_state, swapped
+from testbed.pinocchio_model import configurations, pin, pinocchio_model, random_state, swapped
 from yeadon_addon.formats.sources import load_body
 from yeadon_addon.mechanics.dynamics import inverse_dynamics, mass_matrix
 from yeadon_addon.mechanics.linkage import Linkage
