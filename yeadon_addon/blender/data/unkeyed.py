@@ -43,7 +43,7 @@ def cover(target: Object, action: Action) -> None:
     values |= covered_values(target)
     rows = [[*channel, value] for channel, value in values.items()]
     action[keys.COVERED] = json.dumps(rows, separators=(",", ":"))
-    _note_playing(target, [*_baked_in_play(target), action] if keys.LAYER in action else [action])
+    _note_playing(target, [*_baked_in_play(target), action] if action.get(keys.LAYER) else [action])
     _users.clear()
 
 

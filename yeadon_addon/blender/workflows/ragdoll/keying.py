@@ -131,7 +131,7 @@ def _write_layer(figure: Figure, layer: Layer, whole: tuple[int, int]) -> list[F
 
 def _write_action(figure: Figure, animated: Motion, motion: Motion) -> list[Finding]:
     """A control rig keeps the keys of its root and of all else that need not move, if it can."""
-    name, findings = figure.armature.name, []
+    name, findings = figure.armature.name, list[Finding]()
     if is_control_rig(figure):
         with suppress(YeadonError):
             steps = bake_change_steps(figure, animated, motion, "ragdoll", fine_controls(figure))
