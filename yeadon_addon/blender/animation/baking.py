@@ -22,14 +22,13 @@ from ..data.storage import stored_definition
 from ..figure.figure import Figure
 from ..figure.kinds import update_figure
 from ..figure.rig.limits import CONSTRAINT_NAME
-from .channels import IN_PLACE, ChannelSolver, RigState, object_of
+from .channels import IN_PLACE, ChannelSolver, RigState, has_stalled, object_of
 from .controls import Control, Controls, controls_of, is_control_rig, posing_controls
 from .curves import check_takes_action, use_action, write_curves, write_disabled, write_rotations
 from .sampling import check_posed, snapshot_steps
 
 NOTICEABLE = 0.002  # m
 TOO_FAR = 0.03  # m
-SETTLED = 0.001  # m or radians, within which the IK of a straight limb never comes to rest
 _BENT = 0.001  # m, at a joint or a meter from it
 _LEVER = 0.1  # m from a link's center of mass, where a wrong turn counts as a distance
 _SINGLE_PRECISION = 1e-6  # of a coordinate
@@ -181,7 +180,7 @@ def _settle(
             break
         channels = solver.step(state, goals)
         earlier, change = change, float(np.max(solver.changes(state, channels)))
-        if change < tolerance or earlier / 2 < change < SETTLED:
+        if change < tolerance or has_stalled(earlier, change):
             break
     return played
 

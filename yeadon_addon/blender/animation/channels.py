@@ -19,6 +19,7 @@ from ..figure.figure import Figure
 from .controls import Control, Controls, acting_constraints
 
 IN_PLACE = 3e-5  # m, or as much for an axis of unit length: a few steps of single precision
+JITTER = 0.002  # m or radians, within which the IK of a straight limb never comes to rest
 _PLACING, _TURNING = {"COPY_TRANSFORMS"}, {"COPY_TRANSFORMS", "COPY_ROTATION"}
 
 
@@ -190,6 +191,11 @@ def _copied(owner: Control, copying: set[str]) -> PoseBone | None:
             pose = constraint.target and constraint.target.pose
             return pose.bones.get(constraint.subtarget) if pose else None
     return None
+
+
+def has_stalled(earlier: float, change: float) -> bool:
+    """Whether the largest changes of two successive steps are no more than the IK's jitter."""
+    return earlier / 2 < change < JITTER
 
 
 def object_of(control: Control) -> Object:

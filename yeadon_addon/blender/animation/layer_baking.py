@@ -22,8 +22,8 @@ from ..data import compat
 from ..data.matrices import to_transform
 from ..data.units import frame_rate
 from ..figure.figure import Figure
-from .baking import NOTICEABLE, SETTLED, TOO_FAR, evaluate_again, gaps, snapshots
-from .channels import IN_PLACE, ChannelSolver, RigState, object_of
+from .baking import NOTICEABLE, TOO_FAR, evaluate_again, gaps, snapshots
+from .channels import IN_PLACE, JITTER, ChannelSolver, RigState, has_stalled, object_of
 from .controls import Control, Controls, controls_of, is_control_rig, main_controls
 from .key_reduction import few_keys, write_channels
 from .layers import add_layer
@@ -133,7 +133,7 @@ def dense_layer_steps(below: Underlay, motion: Motion) -> Steps[Layer]:
         for _ in range(_MOST_DENSE_ROUNDS):
             state = RigState((yield from writer.tried(channels, undo)), channels)
             channels = solver.step(state, goals)
-            if np.max(solver.changes(state, channels)) < 2 * SETTLED:
+            if np.max(solver.changes(state, channels)) < JITTER:
                 break
     return writer.layer(state.matrices)
 
@@ -144,7 +144,7 @@ def _fitted(writer: "_Writer", undo: ExitStack) -> Steps[Transform]:
     offsets, aimed, subject = solver.offsets(state), motion.links, solver.figure.subject
     rides = np.array([not str(name).startswith(("foot", "toes")) for name in subject.segments])
     channels = solver.step(state, solver.goals(aimed, offsets))
-    path = center_of_mass(subject.tree.inertias, motion)
+    path, change = center_of_mass(subject.tree.inertias, motion), np.inf
     for number in range(_MOST_ROUNDS):
         state = RigState((yield from writer.tried(channels, undo)), channels)
         played = replace(motion, links=solver.link_frames(state.matrices))
@@ -156,7 +156,8 @@ def _fitted(writer: "_Writer", undo: ExitStack) -> Steps[Transform]:
             miss = path - center_of_mass(subject.tree.inertias, played)
             aimed = Transform(aimed.rotation, aimed.translation + miss[:, None] * rides[:, None])
         channels = solver.step(state, solver.goals(aimed, offsets))
-        if number and np.max(solver.changes(state, channels)) < _LEAST_CHANGE / 2:
+        earlier, change = change, float(np.max(solver.changes(state, channels)))
+        if number and (change < _LEAST_CHANGE / 2 or has_stalled(earlier, change)):
             break
     return channels
 

@@ -12,6 +12,8 @@ from ..data.hiding import hidden
 from ..data.keys import CURVES
 from ..figure.figure import Figure
 
+_FEW_CURVES = 0.25  # to a bone, which cost less to play than to sort out
+
 
 @contextmanager
 def only_the_pose(
@@ -46,7 +48,8 @@ def _idle_curves(
     """The F-curves of the bones that nothing of interest depends on."""
     armature, bones = figure.armature, figure.armature.pose.bones
     actions = {action for action in playing_actions(armature) if not action.library}
-    if not actions or scene.rigidbody_world:  # which would cache what a frozen bone does to it
+    is_worth_it = sum(len(action_curves(action)) for action in actions) > _FEW_CURVES * len(bones)
+    if not is_worth_it or scene.rigidbody_world:  # which would cache what a frozen bone does to it
         return []
     whole = (
         b for item in needed if isinstance(item, Object) and item.pose for b in item.pose.bones
