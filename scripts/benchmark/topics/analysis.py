@@ -1,5 +1,7 @@
 """Analyzing a clip, and the live overlay."""
 
+from time import process_time
+
 import bpy
 import numpy as np
 
@@ -63,11 +65,21 @@ def paint():
     paint_overlay(bpy.context, Sketch())
 
 
+def paint_a_new_pose(rig):
+    rig.location.x = 0.001 - rig.location.x
+    bpy.context.view_layer.update()
+    start = process_time()
+    paint()
+    return process_time() - start
+
+
 def cases():
     yeadon_addon.register()
     rig = squatting_rig(2_000)
     rig.yeadon_analysis.show_overlay = True
-    yield Case("Analysis overlay, while posing", Work(paint), target="2 ms")
+    posing = Work(lambda: paint_a_new_pose(rig), times_itself=True)
+    yield Case("Analysis overlay, while posing", posing, target="2 ms")
+    yield Case("Analysis overlay, of a pose that stays", Work(paint), target="2 ms")
     yield Case("Analyze 2,000 frames of 100 bones", Work(analyze), target="2 s")
     yield Case("Analysis overlay, in playback", Work(paint), target="2 ms")
     on_rough_ground(rig, 100_000)

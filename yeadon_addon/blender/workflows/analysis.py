@@ -5,19 +5,21 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 from time import perf_counter
+from typing import cast
 
 import numpy as np
 from bpy.types import Context, Object, Scene
 
 from ...errors import YeadonError
 from ...mechanics.transform import Transform
-from ...motion.analysis import Analysis, analyze
+from ...motion.analysis import Analysis, analyze, analyze_pose
 from ...motion.analysis.settings import AnalysisSettings
 from ...motion.clip_checks import stands_still
 from ...motion.contacts import ContactOverride
+from ...motion.contacts.surfaces import RigidSurface
 from ...reports.analysis_page import write_analysis
 from ...steps import Steps
-from ..animation.surroundings import surroundings_steps
+from ..animation.surroundings import present_surroundings, surroundings_steps
 from ..animation.timeline import animated_frames, animation_state, first_frame, set_state
 from ..data.overrides import make_editable
 from ..data.results import ANALYSES, Result
@@ -31,6 +33,7 @@ from .recordings import with_recording
 from .wording import with_fields
 
 _SAME_POSE = 1e-4
+_last_pose: list[object] = []  # what its analysis rests on, and that analysis
 
 
 def settings_of(armature: Object, scene: Scene) -> AnalysisSettings:
@@ -133,6 +136,21 @@ def differs(result: "Result[Analysis]", figure: Figure, scene: Scene, links: Tra
 def frame_index(analysis: Analysis, scene: Scene) -> int | None:
     index = scene.frame_current - analysis.motion.first_frame
     return index if 0 <= index < len(analysis.motion) else None
+
+
+def pose_analysis(figure: Figure, scene: Scene, links: Transform) -> Analysis:
+    """Of the `links` held still. The last one is kept, since most redraws change no pose."""
+    settings = settings_of(figure.armature, scene)
+    around = present_surroundings(figure, scene, links)
+    places = [
+        (s.name, s.shape, s.placement.matrix.tobytes())
+        for s in around.surfaces
+        if isinstance(s, RigidSurface)
+    ]
+    inputs = figure.subject, links.matrix.tobytes(), settings, places, len(around.partners)
+    if around.partners or _last_pose[:1] != [inputs]:
+        _last_pose[:] = inputs, analyze_pose(figure.subject, links, settings, around)
+    return cast(Analysis, _last_pose[1])
 
 
 def export(context: Context, armature: Object, path: str) -> None:

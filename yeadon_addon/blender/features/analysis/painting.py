@@ -8,17 +8,16 @@ from bpy.types import Context, Object
 from ....body.colors import Color
 from ....body.regions import REGIONS, in_words
 from ....mechanics.arrays import length
-from ....motion.analysis import Analysis, analyze_pose
+from ....motion.analysis import Analysis
 from ....motion.analysis.ground import at_height
 from ....motion.thresholds import FORCE_MARGIN, OVERLOAD
 from ....motion.time_series import stretches
 from ....reports.sketching.legend import CENTER, CONTACT, EFFORT, FORMER, PROBLEM, REACTION, SPIN
 from ....reports.sketching.sketch import Sketch, Strip
-from ...animation.surroundings import present_surroundings
 from ...data.results import ANALYSES
 from ...data.settings.analysis import fields_of
 from ...figure.kinds import figure_of
-from ...workflows.analysis import differs, frame_index, settings_of
+from ...workflows.analysis import differs, frame_index, pose_analysis
 
 _WORKING = 0.5  # of a joint's strength; less is not marked
 _LEAST_SPIN = 0.02  # statures of arrow
@@ -46,9 +45,7 @@ def paint(context: Context, armature: Object, sketch: Sketch) -> None:
         titles = [v.title_at(frame) for v in analysis.verdicts if v.first <= frame <= v.last]
         sketch.legend.append((f"Frame {frame}: {'; '.join(titles) or 'no lasting problem'}", None))
     else:
-        settings = settings_of(armature, scene)
-        around = present_surroundings(figure, scene, links)
-        analysis, index = analyze_pose(figure.subject, links, settings, around), 0
+        analysis, index = pose_analysis(figure, scene, links), 0
         remark = " (the analysis is stale)" if stale else ""
         sketch.legend.append((f"Held still: {_balance(analysis)}{remark}", None))
         if result is not None and stale and fields.show_path:
