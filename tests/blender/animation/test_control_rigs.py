@@ -108,6 +108,7 @@ def test_rigify_falls_as_a_ragdoll_and_keeps_its_other_keys(rigify):
         torso.location.z = jaw.location.z = -drop
         for bone in torso, jaw:
             bone.keyframe_insert("location", frame=frame)
+    armature.pose.bones["root"].location.x = 2
     constraints = [len(bone.constraints) for bone in armature.pose.bones]
     animated, scene.frame_end = joint_path(armature, 1, 5), 36
     scene.frame_set(5)
@@ -122,6 +123,7 @@ def test_rigify_falls_as_a_ragdoll_and_keeps_its_other_keys(rigify):
     assert joint_path(armature, 1, 36) == pytest.approx(live, abs=1e-3)
     assert_skin_holds_together(armature, [36])
     assert "jaw_master" in keyed_bones(armature)
+    assert armature.pose.bones["root"].head[:] == (2, 0, 0)
     assert [len(bone.constraints) for bone in armature.pose.bones] == constraints
 
 

@@ -1,7 +1,7 @@
 """Bakes a simulation as a layer or as an action."""
 
 import json
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 
 import bpy
@@ -12,11 +12,9 @@ from ....mechanics.arrays import length
 from ....mechanics.motion import Motion
 from ....simulation.ragdoll.direction import Actor
 from ....simulation.ragdoll.shot import continued
-from ....steps import Steps, finish
+from ....steps import Steps
 from ...animation.baking import (
     NOTICEABLE,
-    bake_change_steps,
-    bake_motion,
     check_bakeable,
     evaluate_again,
     gaps,
@@ -32,6 +30,7 @@ from ...data.results import FALLS
 from ...data.selection import active_armature
 from ...figure.figure import Figure
 from ...figure.kinds import current_figure
+from .flattening import write_fall
 from .previews import Take, discard, fresh_take
 from .reading import with_carried_props
 
@@ -77,7 +76,7 @@ def bake_steps(scene: Scene, take: Take, flatten: bool) -> Steps[list[Finding]]:
             whole = min(whole[0], scene.frame_start), whole[1]
         animated = yield from sampling_steps(figure, scene, *whole)
         _check_unchanged(actor, animated)
-        writes.append(partial(_write_action, figure, animated, continued(actor, fall, animated)))
+        writes.append(partial(write_fall, figure, continued(actor, fall, animated), animated))
     findings += [finding for write in writes for finding in write()]
     scene.frame_end = max(scene.frame_end, take.falls[0].last_frame)
     evaluate_again()
@@ -127,15 +126,3 @@ def _write_layer(figure: Figure, layer: Layer, whole: tuple[int, int]) -> list[F
     if layer.curves:
         layer_strips(figure.armature)[-1].action[keys.LAYER] = json.dumps(whole)
     return []
-
-
-def _write_action(figure: Figure, animated: Motion, motion: Motion) -> list[Finding]:
-    """A control rig keeps the keys of its root and of all else that need not move, if it can."""
-    name, findings = figure.armature.name, list[Finding]()
-    if is_control_rig(figure):
-        with suppress(YeadonError):
-            steps = bake_change_steps(figure, animated, motion, "ragdoll", fine_controls(figure))
-            return finish(steps) or []
-        text = f"The body's controls of {name}, even the root, are keyed anew from the rest pose."
-        findings.append(Finding(Severity.NOTE, text))
-    return findings + bake_motion(figure, motion, f"{name} ragdoll", keep_other_keys=True)

@@ -8,7 +8,7 @@ from bpy.types import Context, Object, Scene
 from .....errors import Finding, Severity, YeadonError
 from .....simulation.ragdoll.boxes import ragdoll_of
 from .....steps import Steps, finish
-from ....animation.baking import bake_motion, check_bakeable
+from ....animation.baking import check_bakeable
 from ....animation.sampling import check_posed, sample_motion, sampling_steps
 from ....data.evaluation import evaluating
 from ....data.overrides import make_editable
@@ -16,6 +16,7 @@ from ....data.selection import is_ragdoll
 from ....data.units import length_text
 from ....figure.figure import Figure
 from ....figure.kinds import active_figure
+from ..flattening import write_fall
 from . import harness, world
 from .parts import Parts, is_whole, remove_parts
 from .timing import LEAD_IN, starting_frame
@@ -88,7 +89,7 @@ def bake_steps(context: Context) -> Steps[list[Finding]]:
     yield from simulation_steps(scene, armature)
     motion = yield from sampling_steps(figure, scene, scene.frame_start, scene.frame_end)
     remove(context, armature)
-    warnings = bake_motion(figure, motion, f"{armature.name} ragdoll", keep_other_keys=True)
+    warnings = write_fall(figure, motion)
     action = armature.animation_data.action
     summary = f"Made the action {action.name}, frames {motion.first_frame} to {motion.last_frame}."
     return [*warnings, Finding(Severity.NOTE, summary)]
