@@ -86,6 +86,7 @@ def _editing(name: str) -> Callable[[], None]:
 def _next_frame(enabled: bool = True) -> float:
     if not enabled:
         yeadon_addon.unregister()
+    bpy.context.view_layer.update()  # enabling asks for one
     scene, start = bpy.context.scene, process_time()
     scene.frame_set(scene.frame_current % 100 + 1)
     seconds = process_time() - start
