@@ -83,9 +83,10 @@ def grouped(bodies: MassProperties, groups: IntArray, count: int) -> MassPropert
     return MassProperties(members * bodies.mass, bodies.com[None], tensors).combined()
 
 
-def reweighted(bodies: MassProperties, weights: Array) -> MassProperties:
+def reweighted(bodies: MassProperties, weights: Array | float) -> MassProperties:
     """Each of the `bodies` with its density multiplied by its weight."""
-    mass, inertia = weights * bodies.mass, weights[..., None, None] * bodies.inertia
+    mass = np.asarray(weights * bodies.mass)
+    inertia = np.asarray(weights)[..., None, None] * bodies.inertia
     return MassProperties(mass, np.broadcast_to(bodies.com, (*mass.shape, 3)), inertia)
 
 

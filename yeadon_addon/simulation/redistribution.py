@@ -17,7 +17,7 @@ from ..body.levels import SIDES
 from ..body.slabs import trunk_below
 from ..errors import Finding, Severity, YeadonError
 from ..mechanics.arrays import Array, length, unit
-from ..mechanics.inertia import MassProperties, concatenated
+from ..mechanics.inertia import MassProperties, concatenated, reweighted
 from ..mechanics.rotations import shortest_turn
 from ..mechanics.spatial import Z
 from ..mechanics.transform import Transform, frame_along
@@ -78,7 +78,7 @@ class _Division:
         below = [trunk_below(self.body, height) for height in (*heights, np.inf)]
         for level, (lower, upper) in zip(levels, pairwise(below), strict=True):
             if upper.mass > lower.mass:
-                self._share(_joined(upper, _scaled(lower, -1)), level)
+                self._share(_joined(upper, reweighted(lower, -1)), level)
         return [bone for level in levels for bone in level]
 
     def add_limb(self, segments: Sequence[str], carrier: str) -> Iterator[str]:
@@ -119,7 +119,7 @@ class _Division:
             self.parts[bone.name], inertia = [small], _less(inertia, small)
         for name in large:
             self.parts[name] = [
-                _scaled(inertia, shares[name] / sum(map(shares.__getitem__, large)))
+                reweighted(inertia, shares[name] / sum(map(shares.__getitem__, large)))
             ]
         return large[-1]
 
@@ -261,16 +261,12 @@ def _subtract_unmatched(
         yield Finding(Severity.WARNING, text)
 
 
-def _scaled(inertia: MassProperties, factor: float | Array) -> MassProperties:
-    return MassProperties(np.asarray(factor * inertia.mass), inertia.com, factor * inertia.inertia)
-
-
 def _joined(*parts: MassProperties) -> MassProperties:
-    return concatenated(_scaled(part, 1)[None] for part in parts).combined()
+    return concatenated(reweighted(part, 1)[None] for part in parts).combined()
 
 
 def _less(whole: MassProperties, part: MassProperties) -> MassProperties:
     """What is left without the `part`. Where no real body is, the whole just gets lighter."""
-    rest = _joined(whole, _scaled(part, -1))
+    rest = _joined(whole, reweighted(part, -1))
     least, middle, greatest = np.linalg.eigvalsh(rest.inertia)
-    return rest if least + middle > greatest else _scaled(whole, rest.mass / whole.mass)
+    return rest if least + middle > greatest else reweighted(whole, rest.mass / whole.mass)

@@ -56,14 +56,13 @@ def _in_si(plate: Plate) -> Plate:
     sizes = np.abs(plate.force).max(axis=1)
     pressed = sizes >= sizes.max() / 2
     points = plate.point[pressed]
-    in_mm = {"points": np.median(np.abs(points).max(axis=1)) > _FARTHEST}
-    in_mm["torques"] = in_mm["points"]
+    points_in_mm = torques_in_mm = np.median(np.abs(points).max(axis=1)) > _FARTHEST
     if np.ptp(points, axis=0).any():  # about a fixed point, any lever is possible
-        in_mm["torques"] = np.abs(plate.moment[pressed]).max() > _LONGEST_LEVER * sizes.max()
-    point, moment = (1e-3 if is_in_mm else 1.0 for is_in_mm in in_mm.values())
+        torques_in_mm = np.abs(plate.moment[pressed]).max() > _LONGEST_LEVER * sizes.max()
+    point, moment = (1e-3 if in_mm else 1.0 for in_mm in (points_in_mm, torques_in_mm))
     guess = (
-        f"By their size, the forces' points are read in {'mm' if in_mm['points'] else 'm'}, and "
-        f"their torques in N·{'mm' if in_mm['torques'] else 'm'}."
+        f"By their size, the forces' points are read in {'mm' if points_in_mm else 'm'}, and "
+        f"their torques in N·{'mm' if torques_in_mm else 'm'}."
     )
-    guesses = (guess,) if any(in_mm.values()) else ()
+    guesses = (guess,) if points_in_mm or torques_in_mm else ()
     return replace(plate, moment=moment * plate.moment, point=point * plate.point, guesses=guesses)

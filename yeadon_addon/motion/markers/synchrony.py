@@ -39,8 +39,8 @@ def lag_findings(
         return float(np.median(length(per_kilogram * force - needed)[carried]))
 
     misfits = np.array([misfit(lag) for lag in _LAGS])
-    lag = _LAGS[misfits.argmin()]
-    if abs(lag) < _LEAST_LAG or not misfits.min() < _CLEARLY_BETTER * misfit(0.0) < np.inf:
+    lag, in_step = _LAGS[misfits.argmin()], misfits[_LAGS == 0].item()
+    if abs(lag) < _LEAST_LAG or not misfits.min() < _CLEARLY_BETTER * in_step < np.inf:
         return []
     message = (
         f"The forces seem to be {abs(lag):.2f} s {'late' if lag > 0 else 'early'}, which makes the "
